@@ -1,0 +1,60 @@
+"""What every benchmark shares: timing, peak memory and the shape of a result."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+WORK = Path(__file__).parent / ".work"
+SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
+
+
+class Result(NamedTuple):
+    """One printed line. `met` is None for a figure that has no target."""
+
+    work: str
+    figure: str
+    target: str = ""
+    met: bool | None = None
+
+
+class Run(NamedTuple):
+    seconds: float
+    peak_mb: float
+    output: str
+
+
+def best_seconds(work: Callable[[], object], repeats: int = 5) -> float:
+    """The least time that `work` takes in `repeats` tries."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def python(*args: object, env: dict[str, str] | None = None) -> Run:
+    """Time a whole Python process, start-up included, and take its peak resident memory."""
+    start = time.perf_counter()
+    with subprocess.Popen(
+        [sys.executable, *map(str, args)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        env=os.environ | (env or {}),
+    ) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(output)
+    return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
+
+
+def calltide(*args: object, env: dict[str, str] | None = None) -> Run:
+    """Time one `calltide` command."""
+    return python("-m", "calltide", *args, env=env)

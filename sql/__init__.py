@@ -1,0 +1,1 @@
+"""The definitions: one SELECT per file, named after what it builds."""

@@ -1,0 +1,1 @@
+"""Numerics. Arrays in, named results out; no files and no connection."""
