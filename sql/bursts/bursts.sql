@@ -1,0 +1,22 @@
+-- One row per burst: a low-activity call and the run of high-activity calls after it, within a day.
+-- A call is high activity if its gap is at most burst_gap_s or, where burst_q is set, burst_q times
+-- the subscriber's mean gap. A call that no high-activity call follows is not a burst.
+-- build: table per day
+with high_activity as (
+    select
+        gaps.*,
+        position - row_number() over (partition by subscriber_id, day order by position) as run
+    from gaps
+    left join scaled_thresholds using (subscriber_id)
+    where gap_s <= coalesce(threshold_s, (select burst_gap_s from settings))
+)
+
+select
+    subscriber_id,  -- Who made the calls.
+    day,  -- The day, counted from day_start_hour.
+    arg_min(opened_at, position) as started_at,  -- When the first call started, in local time.
+    count(*) + 1 as n_calls,  -- Calls in the burst, at least 2. The paper's e_h is one fewer.
+    stable_sum(gap_s) as span_s,  -- Seconds from the first call's start to the last's.
+    max(call_id) as last_call_id  -- The call that ends the burst.
+from high_activity
+group by subscriber_id, day, run
