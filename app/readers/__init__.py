@@ -1,0 +1,1 @@
+"""Reads call records as people have them into rows of one shape."""

@@ -1,0 +1,27 @@
+"""What a user can say about their files. The command line's flags are made from these fields."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+def _option(metavar: str, text: str) -> Any:
+    return field(default=None, metadata={"help": text, "metavar": metavar})
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Whatever is None is worked out from the files. A column is a name, or a position from 1."""
+
+    caller: str | int | None = _option("COL", "column of who called: a name, or a position from 1")
+    callee: str | int | None = _option("COL", "column of who was called")
+    start: str | int | None = _option("COL", "column of the start time, or DATE+TIME for two columns")
+    duration: str | int | None = _option("COL", "column of the call's length")
+    end: str | int | None = _option("COL", "column of the end time, where there is no duration")
+    cell: str | int | None = _option("COL", "column of the caller's cell or tower")
+    direction: str | int | None = _option("COL", "in a phone's log, the column that says in or out")
+    owner: str | int | None = _option("COL", "in a phone's log, the column of its owner (default: file name)")
+    other: str | int | None = _option("COL", "in a phone's log, the column of the other party")
+    timezone: str | None = _option("ZONE", "the log's time zone, such as Europe/Berlin")
+    time_format: str | None = _option("FMT", "how times are spelled, such as '%d/%m/%Y %H:%M', or unix")
+    region: str | None = _option("CC", "country of national phone numbers, such as GB")
+    encoding: str | None = _option("NAME", "encoding of text files, such as cp1251")
