@@ -1,0 +1,112 @@
+"""The area test, for any model of gaps: the statistic, its Monte Carlo p-value and when to stop drawing."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from calltide.udf.types import Floats
+
+POINTS_PER_E_FOLD = 12
+REACH = 20.0  # A model's tail counts up to this multiple of the longest gap.
+ENOUGH_EXTREMES = 10  # A p-value that stops at so many has a relative error of about a third.
+FIRST_LOOK = 24
+
+
+class Grid(NamedTuple):
+    """Where two CCDFs are compared: P(gap >= ticks[j]) stands for a stretch of ln d that is widths[j] wide."""
+
+    ticks: Floats
+    widths: Floats
+
+
+class Verdict(NamedTuple):
+    """A Monte Carlo test. With no usable replica, `expected` and `p_value` are NaN."""
+
+    statistic: float
+    expected: float
+    p_value: float
+    replicas: int
+
+
+def area_grid(longest_ticks: float) -> Grid:
+    """Whole ticks, evenly spread in ln d, and every one of the shortest. A zero gap counts as half a tick."""
+    steps = math.ceil(POINTS_PER_E_FOLD * (math.log(REACH) + math.log(max(longest_ticks, 1.0))))
+    ends = np.unique(np.rint(np.exp(np.arange(steps + 1) / POINTS_PER_E_FOLD)))
+    starts = np.concatenate(([0.5], ends[:-1]))
+    return Grid(np.ceil(np.sqrt(starts) * np.sqrt(ends)), np.log(ends / starts))
+
+
+@njit(cache=True, nogil=True)
+def area_between(observed: Floats, model: Floats, widths: Floats) -> float:
+    """A = integral of |C_E - C_M| over ln d, from both CCDFs at a grid's ticks."""
+    area = 0.0
+    for j in range(len(widths)):
+        area += abs(observed[j] - model[j]) * widths[j]
+    return area
+
+
+@njit(cache=True, nogil=True)
+def judge(
+    statistic: float, drawn: Floats, replicas: int, alpha: float, stop_early: bool, two_tailed: bool
+) -> tuple[float, int]:
+    """The p-value from the replicas `drawn` so far, and how many more to draw before asking again.
+
+    A replica is extreme if it is at least as large as `statistic` or, for two tails, at least as far from the
+    mean of them all. In a full run p = (extremes + 1) / (replicas + 1).
+
+    An early stop has two causes. Enough extremes settle a pass (Besag and Clifford's rule), and none at all in
+    the first `decisive` replicas settles a rejection. The p-value is then the chance, under the null, of an end
+    at least as adverse. So it is valid at every level, and not just at `alpha`.
+    """
+    n = len(drawn)
+    enough = max(ENOUGH_EXTREMES, int(alpha * (replicas + 1))) if stop_early else replicas + 1
+    decisive = min(math.ceil(2 / min(alpha, 0.01)) - 1, replicas) if stop_early else replicas
+    centre = (drawn.sum() + statistic) / (n + 1) if two_tailed else 0.0
+    extremes = 0
+    for i in range(n):
+        if abs(drawn[i] - centre) >= abs(statistic - centre):
+            if extremes + 1 == enough:
+                return _chance(extremes, i, decisive), 0
+            extremes += 1
+    last = replicas if extremes else decisive
+    if n >= last:
+        return _chance(extremes, n, decisive), 0
+    likely = min(n * enough // max(extremes, 1), 4 * n) if stop_early else replicas
+    return _chance(extremes, n, decisive), min(max(likely, n + 8, FIRST_LOOK), last) - n
+
+
+@njit(cache=True, nogil=True)
+def _chance(extremes: int, n: int, decisive: int) -> float:
+    """P(at most `extremes` among `n` replicas, or none among the first `decisive`), under the null."""
+    missed = 1.0  # That a run with none among the first would have gone on to have more than `extremes`.
+    for j in range(extremes + 1):
+        missed *= max(n - decisive - j, 0) / (n + 1 - j)
+    return (extremes + 1) / (n + 1) + missed / (decisive + 1)
+
+
+def monte_carlo(
+    statistic: float,
+    draw: Callable[[int], Floats],
+    replicas: int,
+    alpha: float,
+    stop_early: bool,
+    two_tailed: bool = True,
+) -> Verdict:
+    """Test `statistic` against batches from `draw(count)`, which gives NaN for a replica that has no fit.
+
+    The data did have a fit, so such replicas are replaced, until as many have failed as were asked for.
+    """
+    drawn, failed = np.empty(0), 0
+    while True:
+        p_value, more = judge(statistic, drawn, replicas, alpha, stop_early, two_tailed)
+        if more == 0 or failed >= replicas:
+            break
+        batch = draw(more)
+        usable = batch[np.isfinite(batch)]
+        drawn, failed = np.concatenate((drawn, usable)), failed + more - len(usable)
+    if len(drawn) == 0:
+        return Verdict(statistic, math.nan, math.nan, 0)
+    return Verdict(statistic, float(drawn.sum()) / len(drawn), p_value, len(drawn))
