@@ -1,0 +1,155 @@
+"""A Numba type for 32 floats that are worked on at once.
+
+Numba vectorises simple loops, but not a recursion with inner loops over states. `Lanes` makes the
+vectors explicit. LLVM maps them to whatever the processor has, be it AVX-512, AVX2 or NEON.
+Arithmetic operators take lanes or plain numbers. Nothing here can be called outside a kernel.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+from calltide.udf.types import Float32s
+
+WIDTH = 32
+FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
+INTS = ir.VectorType(ir.IntType(32), WIDTH)
+LN2 = float(np.log(2))
+
+Lanes = Any
+
+# Python calls a kernel, and only kernels call the others, which compile faster for it. A helper
+# may not make or return an array, so it skips Numba's reference counting.
+_INNER = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+kernel = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+allocator = njit(**_INNER)
+helper = njit(_nrt=False, **_INNER)
+inlined = njit(_nrt=False, forceinline=True, **_INNER)
+
+
+class LanesType(types.Type):
+    """The type that Numba infers for a vector."""
+
+
+LANES = LanesType("Lanes")
+register_model(LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, FLOATS))
+
+
+def _widen(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+    """`value` as lanes: a plain number is copied to each."""
+    if kind == LANES:
+        return value
+    number = context.cast(builder, value, kind, types.float32)
+    first = builder.insert_element(FLOATS(None), number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, INTS(None))
+
+
+def _instruction(emit: Callable[..., Any], result: Any = LANES) -> Any:
+    """A kernel function that widens its arguments and emits `emit(builder, *arguments)`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        pairs = zip(cgutils.unpack_tuple(builder, values[0]), signature.args[0], strict=True)
+        return emit(builder, *(_widen(context, builder, value, kind) for value, kind in pairs))
+
+    return intrinsic(lambda _, *kinds: (result(types.StarArgTuple.from_types(kinds)), generate))
+
+
+def _define_operator(symbols: list[Any], name: str) -> None:
+    apply = _instruction(lambda builder, a, b: getattr(builder, name)(a, b, flags=["contract"]))
+    for symbol in symbols:
+        overload(symbol, jit_options={"forceinline": True})(
+            lambda a, b: (lambda a, b: apply(a, b)) if LANES in (a, b) else None
+        )
+
+
+_define_operator([operator.add, operator.iadd], "fadd")
+_define_operator([operator.sub], "fsub")
+_define_operator([operator.mul], "fmul")
+_define_operator([operator.truediv], "fdiv")
+
+
+def _add_lanes(builder: Any, x: Any) -> Any:
+    for half in (WIDTH >> shift for shift in range(1, WIDTH.bit_length())):
+        x = builder.fadd(x, builder.shuffle_vector(x, x, INTS([lane ^ half for lane in range(WIDTH)])))
+    return builder.fpext(builder.extract_element(x, ir.IntType(32)(0)), ir.DoubleType())
+
+
+def _power_of_two(builder: Any, k: Any) -> Any:
+    return builder.bitcast(builder.shl(builder.add(builder.fptosi(k, INTS), INTS(127)), INTS(23)), FLOATS)
+
+
+def _exponent(builder: Any, x: Any) -> Any:
+    return builder.sitofp(builder.sub(builder.lshr(builder.bitcast(x, INTS), INTS(23)), INTS(127)), FLOATS)
+
+
+splat = _instruction(lambda _, x: x)
+total = _instruction(_add_lanes, types.float64)
+if_less = _instruction(lambda builder, a, b, x, y: builder.select(builder.fcmp_ordered("<", a, b), x, y))
+truncate = _instruction(lambda builder, x: builder.sitofp(builder.fptosi(x, INTS), FLOATS))
+power_of_two = _instruction(_power_of_two)
+exponent = _instruction(_exponent)
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    kind = signature.args[0]
+    array = context.make_array(kind)(context, builder, values[0])
+    index = [values[1], values[2], context.get_constant(types.intp, 0)]
+    return builder.bitcast(
+        cgutils.get_item_pointer(context, builder, kind, array, index), FLOATS.as_pointer()
+    )
+
+
+@intrinsic
+def load(_: Any, array: Any, i: Any, j: Any) -> Any:
+    """`array[i, j, :]` of an array from `allocate`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, signature, values), typ=FLOATS, align=4)
+
+    return LANES(array, types.intp, types.intp), generate
+
+
+@intrinsic
+def store(_: Any, array: Any, i: Any, j: Any, x: Any) -> Any:
+    """`array[i, j, :] = x`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[3], _address(context, builder, signature, values), align=4)
+
+    return types.void(array, types.intp, types.intp, LANES), generate
+
+
+@allocator
+def allocate(rows: int, columns: int, value: float) -> Float32s:
+    """A table of lanes, each on a cache line's boundary and filled with `value`."""
+    size = rows * columns * WIDTH
+    memory = np.empty(size + 16, np.float32)
+    skip = np.int64(-memory.ctypes.data % 64) // 4
+    table = memory[skip : skip + size].reshape(rows, columns, WIDTH)
+    for i in range(rows):
+        for j in range(columns):
+            store(table, i, j, splat(value))
+    return table
+
+
+@inlined
+def exp(x: Lanes) -> Lanes:
+    """e**x to a relative 3e-6, for x within 80 of zero: a power of two times a Taylor series."""
+    k = truncate(x * (1 / LN2) + 128.5) - 128
+    r = x - k * LN2
+    return power_of_two(k) * (1 + r * (1 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 119.4))))))
+
+
+@inlined
+def log(x: Lanes) -> Lanes:
+    """ln x for a positive x: its exponent, plus the series of 2 artanh((m - 1) / (m + 1)) for the rest."""
+    k = exponent(x * 2**0.5)
+    rest = x * power_of_two(0 - k)
+    s = (rest - 1) / (rest + 1)
+    return k * LN2 + s * (2 + s * s * (2 / 3 + s * s * (2 / 5 + s * s * (2 / 7))))
