@@ -1,0 +1,55 @@
+"""Who is there to call on each day: people join, go away for a while, and leave for good."""
+
+import numpy as np
+
+from calltide.udf.traffic.people import LEADER, People
+from calltide.udf.types import Bools, Ints
+
+NEVER = np.iinfo(np.int32).max
+_DAYS_AWAY = 8.0
+_DAYS_TO_FOLLOW = 6.0
+_DAYS_IN_RATE = 30
+
+
+class Presence:
+    """The state of everyone, moved on a day at a time. Leaders, machines and telesales always stay.
+
+    `churn_rate` of the people leave in 30 days. A share `spread` of those leave because an RPI
+    brought them bad news, a few days after it; the others leave at random.
+    """
+
+    def __init__(
+        self, rng: np.random.Generator, people: People, away_share: float, churn_rate: float, spread: float
+    ) -> None:
+        self._rng = rng
+        self._joined = people.joined
+        self._may_go = people.kind < LEADER
+        self._chance_to_go_away = away_share / (1 - away_share) / _DAYS_AWAY
+        self._is_away = self._may_go & (rng.random(len(people.kind)) < away_share)
+        self._hazard = 1 - (1 - churn_rate) ** (1 / _DAYS_IN_RATE)
+        self._spread = spread
+        self._owed = 0.0  # Departures that RPIs have yet to cause.
+        self.left: Ints = np.full(len(people.kind), NEVER)  # The first day without them.
+        self.left_through_rpi: Bools = np.zeros(len(people.kind), dtype=bool)
+
+    def start_day(self, day: int) -> Ints:
+        """Draw the day's comings and goings, and return who is there."""
+        draw = self._rng.random(len(self.left))
+        self._is_away ^= self._may_go & (
+            draw < np.where(self._is_away, 1 / _DAYS_AWAY, self._chance_to_go_away)
+        )
+        at_risk = np.flatnonzero(self._may_go & (self._joined < day) & (self.left == NEVER))
+        self.left[at_risk[self._rng.random(len(at_risk)) < self._hazard * (1 - self._spread)]] = day
+        self._owed += len(at_risk) * self._hazard * self._spread
+        return np.flatnonzero((self._joined <= day) & (day < self.left) & ~self._is_away)
+
+    def spread_news(self, day: int, member: Ints, rpi: Ints) -> None:
+        """Let random RPIs of the day carry bad news, until they have caused their share of departures."""
+        for chosen in self._rng.permutation(np.unique(rpi)):
+            if self._owed <= 0:
+                return
+            told = member[rpi == chosen]
+            told = told[self._may_go[told] & (self.left[told] == NEVER)]
+            self.left[told] = day + self._rng.geometric(1 / _DAYS_TO_FOLLOW, len(told))
+            self.left_through_rpi[told] = True
+            self._owed -= len(told)
