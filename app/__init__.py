@@ -1,1 +1,8 @@
+"""Calltide turns call records into one DuckDB file of results."""
+
 __version__ = "0.1.0"
+
+from calltide.api import add, build, connect, demo, export, query, report, simulate
+from calltide.errors import CalltideError
+
+__all__ = ["CalltideError", "add", "build", "connect", "demo", "export", "query", "report", "simulate"]

@@ -1,0 +1,3 @@
+from calltide.cli import main
+
+main()

@@ -1,0 +1,94 @@
+"""Cuts a step into ranges of days or subscribers that fit in memory, and writes the query for one range."""
+
+from functools import cached_property
+from itertools import pairwise
+from math import ceil
+
+from calltide.engine.catalog import columns_of
+from calltide.engine.session import Connection, column, literal, value
+from calltide.engine.steps import Step, step
+
+WHOLE = "true"
+BYTES_PER_CALL = 600  # What the hungriest step needs for each call of its range.
+MOST_CALLS = 4_000_000  # Larger ranges are no faster, and lose more when a build is stopped.
+COSTLY_KEYS = 400
+
+CALLS_PER_KEY = {
+    "day": "select day as key, count(*) as weight from internal.records where day is not null group by 1",
+    "subscriber_id": """
+        select key, count(*) / 2 as weight
+        from (select caller_id as key from main.calls union all select callee_id from main.calls)
+        group by key
+    """,
+}
+
+
+def keyed_inputs(con: Connection, of: Step) -> list[Step]:
+    """The inputs that are cut to a step's range."""
+    return [each for each in map(step, sorted(of.sliced_inputs)) if of.key in columns_of(con, each)]
+
+
+def query_for(con: Connection, of: Step, condition: str) -> str:
+    """The step's SELECT, with its keyed inputs hidden behind their rows that meet the condition."""
+    if condition == WHOLE:
+        return of.sql
+    slices = [
+        f"{each.name} as not materialized (from {each.path} where {condition})"
+        for each in keyed_inputs(con, of)
+    ]
+    return f"with {', '.join(slices)} from ({of.sql}\n)"
+
+
+class Partitioner:
+    """Ranges of about equal work. A cluster asks for at least one for each of its `workers`."""
+
+    def __init__(self, con: Connection, memory: int, workers: int = 1) -> None:
+        self.con = con
+        self.most_calls = min(memory // BYTES_PER_CALL, MOST_CALLS)
+        self.workers = workers
+        self.known_cuts: dict[str, list[object]] = {}
+
+    @cached_property
+    def n_ranges(self) -> int:
+        n_rows = value(self.con, "select count(*) from internal.records")
+        return ceil(n_rows / self.most_calls / self.workers) * self.workers
+
+    def conditions(self, of: Step) -> list[str]:
+        """SQL conditions on the step's key that every value meets exactly once."""
+        if not of.key:
+            return [WHOLE]
+        if of.key not in self.known_cuts:
+            self.known_cuts[of.key] = self.cuts(CALLS_PER_KEY[of.key], self.n_ranges)
+        cuts = self.known_cuts[of.key]
+        if "costly" in of.traits:
+            cuts = sorted({*cuts, *self.costly_cuts(of)})  # type: ignore[type-var]
+        if not cuts:
+            return [WHOLE]
+        bounds = [literal(cut) for cut in cuts]
+        between = [f"{of.key} >= {low} and {of.key} < {high}" for low, high in pairwise(bounds)]
+        return [f"{of.key} < {bounds[0]}", *between, f"{of.key} >= {bounds[-1]}"]
+
+    def costly_cuts(self, of: Step) -> list[object]:
+        shared = " intersect ".join(
+            f"select {of.key} as key from {each.path}" for each in keyed_inputs(self.con, of)
+        )
+        keys = f"select distinct key, 1 as weight from ({shared})"
+        n_ranges = ceil(value(self.con, f"select count(*) from ({keys})") / COSTLY_KEYS)
+        return self.cuts(keys, n_ranges if self.workers == 1 else max(n_ranges, 6 * self.workers))
+
+    def cuts(self, weights: str, n_ranges: int) -> list[object]:
+        """The first key of each range after the first."""
+        if n_ranges <= 1:
+            return []
+        return column(
+            self.con,
+            f"""
+            select min(key) as first_key
+            from (
+                select key, floor(? * (sum(weight) over (order by key) - weight / 2) / sum(weight) over ()) as part
+                from ({weights})
+            )
+            group by part order by first_key offset 1
+            """,
+            n_ranges,
+        )

@@ -1,0 +1,110 @@
+"""Builds steps in order, committing each range with a note of it so that a stopped build can resume."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from calltide.engine.catalog import define
+from calltide.engine.changes import EVERY_KEY, Changes, among
+from calltide.engine.partitions import WHOLE, Partitioner, query_for
+from calltide.engine.progress import Progress
+from calltide.engine.session import Connection, Udfs, column, value
+from calltide.engine.steps import Step
+from calltide.engine.tasks import Task
+
+DONE = "done"
+
+
+class Runner:
+    """Runs steps in this process."""
+
+    calls_dir: str | None = None  # Where call-level tables are kept, if not in the file.
+
+    def __init__(self, con: Connection, memory: int, progress: Progress, workers: int = 1) -> None:
+        self.con = con
+        self.partitioner = Partitioner(con, memory, workers)
+        self.progress = progress
+        self.udfs = Udfs(con)
+
+    def open_job(self, job: str, folder: Path, is_incremental: bool) -> None:
+        """Start or resume work on the draft. An incremental job recomputes only what is stale."""
+        self.job = job
+        self.staging = folder / "staging"
+        self.changes = Changes(self.con) if is_incremental else None
+        self.con.execute(
+            "create table if not exists internal.work_done (job text, step text, part text, seconds double)"
+        )
+        self.con.execute("delete from internal.work_done where job <> ?", [job])
+
+    def map_tasks(self, task: Task, items: Sequence[Any]) -> Iterable[Any]:
+        return (task(self.con, item) for item in items)
+
+    def finished_parts(self, name: str) -> set[str]:
+        return set(column(self.con, "select part from internal.work_done where step = ?", name))
+
+    @contextmanager
+    def commit_as(self, name: str, part: str = DONE) -> Iterator[None]:
+        """One transaction. If its block fails, the connection is to be closed, which rolls it back."""
+        start = time.perf_counter()
+        self.con.begin()
+        yield
+        seconds = time.perf_counter() - start
+        self.con.execute(
+            "insert into internal.work_done values (?, ?, ?, ?)", [self.job, name, part, seconds]
+        )
+        self.con.commit()
+
+    def run(self, step: Step) -> None:
+        if step.place == "inline":
+            self.udfs.register(step.udfs)
+            define(self.con, step)
+        elif DONE in self.finished_parts(step.name) or "loaded" in step.traits:
+            return
+        elif self.changes and (step.kind != "table" or not self.changes.is_stale(step.name)):
+            return
+        elif step.kind == "table":
+            self.udfs.register(step.udfs)
+            self.fill(step)
+        else:
+            with self.commit_as(step.name):
+                define(self.con, step)
+
+    def fill(self, step: Step) -> None:
+        stale = self.changes.stale_keys(step.name) if self.changes else EVERY_KEY
+        parts = self.partitioner.conditions(step)
+        if stale is not EVERY_KEY:
+            has_stale = "select exists (from (select key as {} from {}) where {})"
+            parts = [part for part in parts if value(self.con, has_stale.format(step.key, stale, part))]
+            parts = [f"{part} and {among(step.key, stale)}" for part in parts]
+        finished = self.finished_parts(step.name)
+        is_resumed = bool(finished) and finished <= set(parts)
+        waiting = [part for part in parts if not (is_resumed and part in finished)]
+        with self.progress.bar(step.name, len(parts), len(parts) - len(waiting)) as bar:
+            self.udfs.on_row = bar.within_part
+            self.start(step, parts)
+            for part in waiting:
+                with self.commit_as(step.name, DONE if part == waiting[-1] else part):
+                    if part == parts[0] and not is_resumed:
+                        self.clear(step, stale)
+                    self.insert(step, part)
+                bar.finish_part()
+
+    def clear(self, step: Step, stale: str | None) -> None:
+        self.con.execute("delete from internal.work_done where step = ?", [step.name])
+        if stale is EVERY_KEY:
+            define(self.con, step)
+        else:
+            self.con.execute(f"delete from results.{step.path} where {among(step.key, stale)}")
+
+    def load(self, step: Step) -> None:
+        """Build a step from what only this connection can see."""
+        define(self.con, step)
+        self.insert(step)
+
+    def start(self, step: Step, parts: list[str]) -> None:
+        """Called before a step's parts are inserted, for a runner that works ahead."""
+
+    def insert(self, step: Step, part: str = WHOLE) -> None:
+        self.con.execute(f"insert into results.{step.path} {query_for(self.con, step, part)}")

@@ -1,0 +1,114 @@
+"""Reads the SQL files: what each builds, its comments, and what it needs."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from graphlib import TopologicalSorter
+from itertools import takewhile
+from pathlib import Path
+
+import sqlglot
+from sqlglot import exp
+
+import calltide.sql
+import calltide.udf
+from calltide.errors import CalltideError
+
+FILES = {path.stem: path for path in sorted(Path(calltide.sql.__file__).parent.rglob("*.sql"))}
+KEYS = {"day": "day", "subscriber": "subscriber_id"}
+DIRECTIVE = re.compile(
+    r"build: (?P<place>internal|inline)? ?(?P<kind>table macro|macro|table|view)?(?P<parameters>\(.*\))?"
+    r"( per (?P<per>day|subscriber))?(?P<traits>(, (costly|lookup|loaded))*)"
+)
+
+
+@dataclass(frozen=True)
+class Step:
+    """One SQL file. docs/development.md explains the `-- build:` line that most of this comes from."""
+
+    name: str
+    sql: str
+    comment: str
+    column_comments: dict[str, str]
+    place: str  # main, internal or inline
+    kind: str  # table, view, macro or table macro
+    parameters: str
+    key: str | None
+    traits: frozenset[str]
+    sliced_inputs: frozenset[str]  # Named without a schema, so cut to a partition if they have its key.
+    whole_inputs: frozenset[str]
+    udfs: frozenset[str]
+
+    @property
+    def needs(self) -> list[str]:
+        return sorted(self.sliced_inputs | self.whole_inputs)
+
+    @property
+    def path(self) -> str:
+        """The name within a database."""
+        return f'{"main" if self.place == "inline" else self.place}."{self.name}"'
+
+
+def is_own_cte(table: exp.Table, query: exp.Expression) -> bool:
+    inside = table.find_ancestor(exp.CTE)
+    return not table.db and any(
+        cte.alias == table.name and (cte is not inside or cte.parent.args.get("recursive"))  # type: ignore[union-attr]
+        for cte in query.find_all(exp.CTE)
+    )
+
+
+@cache
+def step(name: str) -> Step:
+    lines = FILES[name].read_text(encoding="utf-8").splitlines()
+    *about, last = [line.removeprefix("--").strip() for line in takewhile(lambda x: x[:2] == "--", lines)]
+    directive = DIRECTIVE.fullmatch(last)
+    if not directive:
+        raise ValueError(f"The header of {FILES[name]} must end in a valid '-- build:' line.")
+    sql = "\n".join(lines[len(about) + 1 :]).strip().rstrip(";")
+    query = sqlglot.parse_one(sql, dialect="duckdb")
+    assert isinstance(query, exp.Query)
+    tables = [t for t in query.find_all(exp.Table) if t.name in FILES and not is_own_cte(t, query)]
+    functions = {function.name for function in query.find_all(exp.Anonymous)}
+    return Step(
+        name=name,
+        sql=sql,
+        comment=" ".join(filter(None, about)),
+        column_comments={c.alias_or_name: c.comments[-1].strip() for c in query.selects if c.comments},
+        place=directive["place"] or "main",
+        kind=directive["kind"] or "view",
+        parameters=directive["parameters"] or "",
+        key=KEYS.get(directive["per"]),
+        traits=frozenset(re.findall(r"\w+", directive["traits"])),
+        sliced_inputs=frozenset(t.name for t in tables if not t.db),
+        whole_inputs=frozenset({t.name for t in tables if t.db} | (functions & FILES.keys())),
+        udfs=frozenset(functions & calltide.udf.MODULES.keys()),
+    )
+
+
+def plan(targets: Iterable[str]) -> list[Step]:
+    """The targets and all that they need, each after its inputs."""
+    graph: dict[str, list[str]] = {}
+    waiting = list(targets)
+    while waiting:
+        name = waiting.pop(0)
+        if name not in FILES:
+            known = sorted(name for name in FILES if step(name).place == "main")
+            raise CalltideError(f"There is no table {name!r}. The tables are {', '.join(known)}.")
+        if name not in graph:
+            graph[name] = step(name).needs
+            waiting += graph[name]
+    return [step(name) for name in TopologicalSorter(graph).static_order()]
+
+
+@cache
+def code_digest() -> str:
+    """Changes with any file that can change a result."""
+    folders = [Path(__file__).parents[1] / "readers", *calltide.sql.__path__, *calltide.udf.__path__]
+    digest = hashlib.sha256(calltide.__version__.encode())
+    for folder in folders:
+        for path in sorted(Path(folder).rglob("*")):
+            if path.suffix in (".py", ".sql", ".toml"):
+                digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]

@@ -1,0 +1,17 @@
+-- One row per input row, as parsed. Everything else is computed from these, so a rebuild needs no input files.
+-- A day runs from day_start_hour, local time, to the same hour on the next date.
+-- build: internal table per day, loaded
+select
+    source_id::bigint as source_id,  -- The input.
+    line::bigint as line,  -- The line in it.
+    caller_key::integer as caller_key,  -- The caller in numbers, or NULL for nobody.
+    callee_key::integer as callee_key,  -- The callee in numbers, or NULL for nobody.
+    logged_by_caller::boolean as logged_by_caller,  -- Whose phone logged it. NULL in an operator's log.
+    instant::timestamp as instant,  -- The start, on a clock that never changes.
+    started_at::timestamp as started_at,  -- The start, in local time.
+    duration_s::double as duration_s,  -- Seconds.
+    cell::varchar as cell,  -- The caller's cell.
+    is_text::boolean as is_text,  -- Whether it is a text message.
+    reason::varchar as reason,  -- Why the row alone shows that it is no call.
+    (started_at - (select to_hours(day_start_hour) from settings))::date as day  -- The day of the start.
+from undated_records

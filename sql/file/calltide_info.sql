@@ -1,0 +1,7 @@
+-- One row: what made this file.
+-- build: table, loaded
+select
+    null::integer as format_version,  -- The version of the file's layout.
+    null::varchar as calltide_version,  -- The release that wrote it.
+    null::boolean as is_pseudonymised,  -- Whether numbers and source names are keyed hashes.
+    null::varchar as recipe  -- The chosen settings, reading options and tables, as JSON.

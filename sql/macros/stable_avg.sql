@@ -1,0 +1,3 @@
+-- A mean that does not depend on the order of its terms, which are rounded to millionths.
+-- build: inline macro(x)
+select stable_sum(x) / count(x)

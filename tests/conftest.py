@@ -1,0 +1,37 @@
+from itertools import count
+from unittest import mock
+
+import pytest
+
+import calltide
+from calltide.engine import pipeline
+from calltide.querying import open_results
+from tests.support import log_table
+
+
+@pytest.fixture(scope="session")
+def build(tmp_path_factory):
+    """Build a log and connect to the result. The log is a path, a table or (caller, callee, start, duration) rows.
+
+    Users are refused a log with no usable call. An empty list gets through, so that the SQL meets empty input.
+    """
+    folder = tmp_path_factory.mktemp("builds")
+    numbers = count()
+
+    def build(log, only=None, threads=1, **options):
+        path = folder / f"{next(numbers)}.duckdb"
+        if isinstance(log, list) and not log:
+            with mock.patch.object(pipeline, "require_calls"):
+                calltide.build(log_table([("a", "a", "2024-05-06 10:00", 5)]), path, only=only, **options)
+        else:
+            is_rows = isinstance(log, list) and isinstance(log[0], tuple)
+            calltide.build(log_table(log) if is_rows else log, path, only=only, threads=threads, **options)
+        return open_results(path, udfs=[])
+
+    return build
+
+
+@pytest.fixture(autouse=True)
+def private_config(tmp_path_factory, monkeypatch):
+    """Keeps pseudonym keys out of the developer's own configuration."""
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.getbasetemp() / "config"))

@@ -1,0 +1,75 @@
+"""Turns annotated functions of one row into Arrow functions of a batch of rows."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
+
+import numpy as np
+import pyarrow as pa
+
+SCALARS = {float: pa.float64(), int: pa.int64(), bool: pa.bool_(), str: pa.string()}
+
+RowMap = Callable[[Callable[..., Any], list[tuple[Any, ...]]], Iterable[Any]]
+
+
+def is_optional(hint: Any) -> bool:
+    return get_origin(hint) in (Union, UnionType)
+
+
+def required(hint: Any) -> Any:
+    """The `T` of `T | None`."""
+    return next(arg for arg in get_args(hint) if arg is not NoneType) if is_optional(hint) else hint
+
+
+def arrow_type(hint: Any) -> pa.DataType:
+    hint = required(hint)
+    if get_origin(hint) is np.ndarray:
+        return pa.list_(pa.from_numpy_dtype(get_args(get_args(hint)[1])[0]))
+    if get_origin(hint) is list:
+        return pa.list_(arrow_type(get_args(hint)[0]))
+    if hint in SCALARS:
+        return SCALARS[hint]
+    return pa.struct([(name, arrow_type(field)) for name, field in get_type_hints(hint).items()])
+
+
+def from_arrow(column: pa.Array, hint: Any) -> list[Any]:
+    """The column's rows as Python values. Arrays are read-only views of its memory."""
+    hint = required(hint)
+    if hint in SCALARS:
+        return column.to_pylist()
+    if get_origin(hint) in (np.ndarray, list):
+        items: Any = column.flatten()
+        if get_origin(hint) is list:
+            items = from_arrow(items, get_args(hint)[0])
+        else:
+            if items.null_count and not pa.types.is_floating(items.type):
+                raise ValueError("A list of whole numbers or booleans holds a NULL.")
+            items = items.to_numpy(zero_copy_only=False)
+            items.flags.writeable = False
+        ends = np.cumsum(column.value_lengths().fill_null(0)).tolist()
+        rows = [items[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+    else:
+        fields = map(from_arrow, column.flatten(), get_type_hints(hint).values())
+        rows = [hint(*values) for values in zip(*fields, strict=True)]
+    return [row if valid else None for row, valid in zip(rows, column.is_valid().to_pylist(), strict=True)]
+
+
+def vectorise(function: Callable[..., Any], map_rows: RowMap) -> Callable[..., pa.Array]:
+    """`function` over columns. A row with a NULL that the function does not accept gives NULL."""
+    hints = get_type_hints(function)
+    result_type = arrow_type(hints.pop("return"))
+    needed = [position for position, hint in enumerate(hints.values()) if not is_optional(hint)]
+
+    def on_row(row: tuple[Any, ...]) -> Any:
+        return None if any(row[position] is None for position in needed) else function(*row)
+
+    def on_batch(*columns: pa.ChunkedArray) -> pa.Array:
+        values = map(from_arrow, (column.combine_chunks() for column in columns), hints.values())
+        results = list(map_rows(on_row, list(zip(*values, strict=True))))
+        return pa.array(results, result_type, from_pandas=True)
+
+    on_batch.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+        [inspect.Parameter(name, inspect.Parameter.POSITIONAL_ONLY) for name in hints]
+    )
+    return on_batch
