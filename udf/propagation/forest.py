@@ -1,4 +1,4 @@
-"""A day's RPIs as lists, which SQL turns into rows. Calls are named by their position in the day, from 1."""
+"""A day's RPIs as groups of equally long lists, which SQL turns into rows."""
 
 from typing import NamedTuple
 
@@ -8,10 +8,25 @@ from calltide.udf.propagation.trees import MICROS, Calls, assign_trees, trace_fl
 from calltide.udf.types import Floats, Int32s, Ints
 
 
-class Forest(NamedTuple):
-    """Four groups of equally long lists: RPIs, their members, their calls, and counts for the tree model."""
+class CallLists(NamedTuple):
+    """One day's calls in any order. Their ids are consecutive, and times are microseconds."""
 
-    first_call: Int32s
+    call_id: Ints
+    caller_id: Int32s
+    callee_id: Int32s
+    instant: Ints
+    started_at: Ints
+    duration_s: Floats
+
+
+class Links(NamedTuple):
+    side: Int32s
+    previous_side: Int32s
+
+
+class Rpis(NamedTuple):
+    rpi_id: Ints
+    started_at: Ints
     duration_s: Floats
     n_calls: Int32s
     n_subscribers: Int32s
@@ -21,54 +36,65 @@ class Forest(NamedTuple):
     busiest_id: Int32s
     busiest_children: Int32s
 
-    member_rpi: Int32s
-    member_id: Int32s
-    member_parent: Int32s
-    member_depth: Int32s
-    member_children: Int32s
-    member_call: Int32s
 
-    call_rpi: Int32s
-    call: Int32s
+class Nodes(NamedTuple):
+    rpi_id: Ints
+    subscriber_id: Int32s
+    parent_id: Int32s
+    depth: Int32s
+    n_children: Int32s
+    call_id: Ints
+
+
+class RpiCalls(NamedTuple):
+    rpi_id: Ints
+    call_id: Ints
+
+
+class Offspring(NamedTuple):
+    """How many members of all trees, small ones too, have so many children under each law of the model."""
 
     law: Ints
-    law_children: Ints
-    law_members: Ints
+    n_children: Ints
+    n_members: Ints
+
+
+class Forest(NamedTuple):
+    rpis: Rpis
+    nodes: Nodes
+    calls: RpiCalls
+    offspring: Offspring
 
 
 def grow_forest(
-    positions: Int32s,
-    callers: Int32s,
-    callees: Int32s,
-    starts: Ints,
-    durations_s: Floats,
-    sides: Int32s | None,
-    previous_sides: Int32s | None,
-    left_out: Int32s | None,
-    window_s: float,
-    min_subscribers: int,
+    day: CallLists, links: Links | None, left_out: Int32s | None, window_s: float, min_subscribers: int
 ) -> Forest:
-    """Find the RPIs among one day's calls and links, which may come in any order."""
-    order = np.empty(len(positions), np.intp)
-    order[positions - 1] = np.arange(len(positions))
-    start = starts[order].astype(np.float64)
-    calls = Calls(callers[order], callees[order], start, start + np.rint(durations_s[order] * MICROS))
+    """Find the RPIs among one day's linked calls, less those of the people `left_out`."""
+    first_id = day.call_id.min()
+    order = np.empty(len(day.call_id), np.intp)
+    order[day.call_id - first_id] = np.arange(len(order))
+    start = day.instant[order].astype(np.float64)
+    end = start + np.rint(day.duration_s[order] * MICROS)
+    calls = Calls(day.caller_id[order], day.callee_id[order], start, end)
     if left_out is not None:
-        calls.end[np.isin(calls.caller, left_out) | np.isin(calls.callee, left_out)] = -np.inf
+        end[np.isin(calls.caller, left_out) | np.isin(calls.callee, left_out)] = -np.inf
     previous = np.full(2 * len(order), -1, np.int32)
-    if sides is not None:
-        previous[sides] = previous_sides
+    if links is not None:
+        previous[links.side] = links.previous_side
 
-    tree = assign_trees(previous, calls.start, calls.end, np.rint(window_s * MICROS))
+    tree = assign_trees(previous, start, end, np.rint(window_s * MICROS))
     rpis, members, kept, offspring = trace_flow(calls, tree, min_subscribers)
     first, n_calls, source, size, depth, busiest = rpis.T
     person, parent, level, children, joined_by = members.T
-    last_end = np.maximum.reduceat(calls.end[kept], np.cumsum(n_calls) - n_calls)
-    law_children, law = np.nonzero(offspring)
+    rpi_id = first_id + first
+    duration_s = (np.maximum.reduceat(end[kept], np.cumsum(n_calls) - n_calls) - start[first]) / MICROS
+    n_children, law = np.nonzero(offspring)
     return Forest(
-        *(first + 1, (last_end - start[first]) / MICROS, n_calls, size, depth),
-        *(person[source], children[source], person[busiest], children[busiest]),
-        *(np.repeat(first + 1, size), person, parent, level, children, joined_by + 1),
-        *(np.repeat(first + 1, n_calls), kept + 1),
-        *(law, law_children, offspring[law_children, law]),
+        Rpis(
+            *(rpi_id, day.started_at[order[first]], duration_s, n_calls, size, depth),
+            *(person[source], children[source], person[busiest], children[busiest]),
+        ),
+        Nodes(np.repeat(rpi_id, size), person, parent, level, children, first_id + joined_by),
+        RpiCalls(np.repeat(rpi_id, n_calls), first_id + kept),
+        Offspring(law, n_children, offspring[n_children, law]),
     )

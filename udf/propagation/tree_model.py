@@ -110,6 +110,4 @@ def tree_size_laws(law: Ints, n_children: Ints, n_members: Ints) -> list[SizeLaw
     laws = fit_laws(law, n_children, n_members)
     shapes = topology_probabilities(laws, LARGEST_SIZE)
     shapes["other"] = np.maximum(size_probabilities(laws, LARGEST_SIZE) - sum(shapes.values()), 0)
-    return [
-        SizeLaw(name, n, shapes[name][n]) for name in shapes for n in range(2, LARGEST_SIZE + 1)
-    ]
+    return [SizeLaw(name, n, shapes[name][n]) for name in shapes for n in range(2, LARGEST_SIZE + 1)]

@@ -42,6 +42,17 @@ FIRST_CALL, N_CALLS, SOURCE, SIZE, DEPTH, BUSIEST = range(6)
 
 
 @njit(cache=True, nogil=True)
+def link_calls(caller: Int32s, callee: Int32s, latest: Int32s) -> Int32s:
+    """`previous`, as call_links gives it, for calls that are made up here. `latest` is scratch, by person."""
+    latest[:] = -1
+    previous = np.empty(2 * len(caller), np.int32)
+    for call in range(len(caller)):
+        for side, person in ((2 * call, caller[call]), (2 * call + 1, callee[call])):
+            previous[side], latest[person] = latest[person], side
+    return previous
+
+
+@njit(cache=True, nogil=True)
 def assign_trees(previous: Int32s, start: Floats, end: Floats, window: float) -> Int32s:
     """For each call, the first call of its tree. A call that ends at -inf is left out, and gets -1.
 
@@ -117,7 +128,9 @@ def _trace(
             offspring[members[member, CHILDREN], law] += 1
 
         if free - source >= fewest:
-            for column, value in enumerate((first, np.int64(n_calls[first]), source, free - source, depth, busiest)):
+            for column, value in enumerate(
+                (first, np.int64(n_calls[first]), source, free - source, depth, busiest)
+            ):
                 rpis[n_rpis, column] = value
             n_rpis, source, n_kept = n_rpis + 1, free, n_kept + n_calls[first]
     return rpis[:n_rpis], members[:source], calls[:n_kept], offspring

@@ -1,0 +1,16 @@
+-- One row per RPI (rapid propagation of information): a tree of calls with at least rpi_min_subscribers people.
+-- A call follows an earlier call of its day if they share a person and it starts at most rpi_window_s after
+-- that one ends. It joins the earliest-started tree among the calls that it follows, or else starts a tree.
+-- build: table per day
+select
+    rpi_id,  -- The call_id of its first call.
+    day,  -- The day of all its calls.
+    make_timestamp(started_at) as started_at,  -- When its first call started, in local time.
+    duration_s,  -- Seconds from then until the last of its calls ended.
+    source_id,  -- The first call's caller.
+    leader_of(n_subscribers, busiest_id, busiest_children) as leader_id,  -- Whose children are at least leader_share of the other members; NULL if nobody's.
+    n_calls,  -- Its calls.
+    n_subscribers,  -- Its members.
+    depth,  -- Steps from the source to the furthest member.
+    topology_of(n_subscribers, source_children, depth) as topology  -- star, call_then_star, star_plus_one, chain or other.
+from (select day, unnest(columns(* exclude (day))) from (select day, unnest(forest.rpis) from forests))

@@ -1,0 +1,9 @@
+-- The shape of a tree. Below five members the shapes overlap, and the first that matches holds.
+-- build: inline macro(n_members, source_children, depth)
+select case
+    when source_children = n_members - 1 then 'star'
+    when source_children = 1 and depth = 2 then 'call_then_star'
+    when source_children = n_members - 2 then 'star_plus_one'
+    when depth = n_members - 1 then 'chain'
+    else 'other'
+end

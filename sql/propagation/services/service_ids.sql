@@ -1,0 +1,7 @@
+-- The numbers that average more than service_calls_per_day calls, in or out, per active day.
+-- It holds only the ids, so that adding a day seldom changes it.
+-- build: internal table
+select subscriber_id
+from service_days
+group by subscriber_id
+having arg_max(is_service_so_far, day)
