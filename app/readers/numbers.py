@@ -1,10 +1,118 @@
-"""Which spellings are the same number."""
+"""Which spellings of a number are the same subscriber, and which are nobody."""
 
-from typing import Any
+import duckdb
 
+from calltide.errors import CalltideError
+from calltide.readers.grids import literal
 from calltide.readers.options import ReadOptions
+from calltide.readers.vocabulary import NOBODY
+
+# A phone number has at least six digits, so that identifiers such as 1-23 and 12-3 stay apart.
+_TIDY = r"""
+    with trimmed as (
+        select
+            spelling,
+            case
+                when regexp_full_match(spelling, '\+?[0-9A-Za-z_]+') then spelling
+                else regexp_replace(
+                    regexp_replace(nfc_normalize(spelling), '^[\s\pZ\pC]+|[\s\pZ\pC]+$', '', 'g'),
+                    '^(?:="([^"]+)"|''([+0]\d+)|(\d+)\.0)$', '\1\2\3'
+                )
+            end as text
+        from {spellings}
+    ),
+    tidied as (
+        select
+            spelling,
+            case
+                when regexp_full_match(text, '\+?[0-9A-Za-z_]+') then text
+                when regexp_full_match(text, '\(?\+?\pZ?\(?(\d[\pZ\pC\p{{Pd}}()]*){{6,}}|\+[\d ./()-]{{8,}}|\d{{3}}\.\d{{3}}\.\d{{4}}')
+                    then regexp_replace(regexp_replace(text, '^((?:\+|00)\d+\pZ*)\(0\)', '\1'), '[^+0-9]', '', 'g')
+                else text
+            end as text
+        from trimmed
+    )
+    select
+        spelling,
+        case
+            when text between '+1' and '+:' and text not in ({nobody_numbers}) then text
+            when lower(text) in ({nobody}) then null
+            when regexp_matches(text, '(?i)^(0{{7,}}$|<?(sips?:)?anonymous@|[<(\[](unknown|anonymous|private)[>)\]]$)') then null
+            else text
+        end as number
+    from tidied"""
+
+# Pairs of one number spelled with and without its country code, of up to three digits.
+_MIXED = r"""
+    with international as (
+        select number, regexp_replace(number, '^(\+|00)', '') as digits, number ^@ '+' as has_plus
+        from canonical_numbers
+        where regexp_full_match(number, '(\+|00)[1-9]\d{7,14}|[1-9]\d{10,12}')
+    ),
+    national_forms as (
+        select number, prefix || digits[code_length + 1:] as national
+        from international,
+            (values ('00', 0), ('', 0), ('', 1), ('', 2), ('', 3), ('0', 1), ('0', 2), ('0', 3)) as forms(prefix, code_length)
+        where length(digits) - code_length >= 8 and (has_plus or (prefix = '0' and code_length > 1))
+    )
+    select national_forms.number, national
+    from national_forms semi join canonical_numbers on canonical_numbers.number = national
+    order by all
+    limit 1"""
 
 
-def canonical_numbers(con: Any, spellings: str, options: ReadOptions) -> str:
-    con.execute(f"create or replace temp view canonical as select spelling, spelling as number from {spellings}")
-    return "canonical"
+def canonical_numbers(con: duckdb.DuckDBPyConnection, spellings: str, options: ReadOptions) -> str:
+    """Makes a temporary table of each `spelling` in `spellings` and its `number`, which is NULL for nobody."""
+    query = _TIDY.format(
+        spellings=spellings,
+        nobody=", ".join(map(literal, NOBODY)),
+        nobody_numbers=", ".join(literal(word) for word in NOBODY if word.startswith("+")),
+    )
+    con.execute(f"create or replace temp table canonical_numbers as {query}")
+    ((damaged, n_plus, n_zero, n_plain),) = con.execute(
+        r"""select
+            min(number) filter (contains(number, '+') and regexp_full_match(number, '\d([.,]\d+)?[Ee]\+\d+')),
+            count(*) filter (number ^@ '+'), count(*) filter (number ^@ '0'), count(*) filter (number between '1' and ':')
+        from canonical_numbers"""
+    ).fetchall()
+    if damaged:
+        raise CalltideError(
+            f"A spreadsheet has damaged the phone numbers: {damaged} has lost its last digits. "
+            "Use the original export, or import its columns into the spreadsheet as text."
+        )
+    if options.region is not None:
+        _internationalise(con, options.region.upper())
+    elif (n_zero or (n_plus and n_plain)) and (mixed := con.execute(_MIXED).fetchone()):
+        raise CalltideError(
+            f"The same number is spelled both {mixed[0]} and {mixed[1]}. "
+            "Give the country of the national numbers, such as --region GB, to join them."
+        )
+    return "canonical_numbers"
+
+
+def _internationalise(con: duckdb.DuckDBPyConnection, region: str) -> None:
+    """Rewrites full national numbers with their country code. Extensions and short codes stay as they are."""
+    import phonenumbers
+
+    region = {"UK": "GB"}.get(region, region)
+    if region not in phonenumbers.SUPPORTED_REGIONS:
+        raise CalltideError(f"--region {region!r} is not a country. Give its two letters, such as GB or US.")
+
+    def international(number: str) -> str:
+        try:
+            parsed = phonenumbers.parse(number, region)
+        except phonenumbers.NumberParseException:
+            return number
+        is_full = (
+            phonenumbers.is_possible_number_with_reason(parsed) == phonenumbers.ValidationResult.IS_POSSIBLE
+        )
+        return phonenumbers.format_number(parsed, phonenumbers.PhoneNumberFormat.E164) if is_full else number
+
+    con.create_function("international_number", international)
+    try:
+        con.execute(
+            "update canonical_numbers set number = international_number(number) "
+            r"where regexp_full_match(number, '\d{7,}')"
+        )
+    finally:
+        con.remove_function("international_number")

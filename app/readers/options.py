@@ -25,3 +25,4 @@ class ReadOptions:
     time_format: str | None = _option("FMT", "how times are spelled, such as '%d/%m/%Y %H:%M', or unix")
     region: str | None = _option("CC", "country of national phone numbers, such as GB")
     encoding: str | None = _option("NAME", "encoding of text files, such as cp1251")
+    decimal: str | None = _option("MARK", "decimal mark of durations, '.' or ','")

@@ -1,0 +1,19 @@
+"""Sizes beyond which an input is refused. Each is well above what real logs need."""
+
+from calltide.errors import CalltideError
+
+LINE_CHARACTERS = 100_000
+COLUMNS = 1_000
+WORKBOOK_UNPACKED_BYTES = 500_000_000
+WORKBOOK_TEXT_BYTES = 100_000_000
+WORKBOOK_CELLS = 20_000_000
+JSON_DOCUMENT_CHARACTERS = 50_000_000
+
+
+def enforce(size: int, limit: int, what: str, remedy: str) -> None:
+    if size > limit:
+        raise CalltideError(f"it is over the limit of {limit:,} {what}. {remedy}")
+
+
+def enforce_columns(count: int) -> None:
+    enforce(count, COLUMNS, "columns", "Export only the columns of the calls.")

@@ -1,0 +1,282 @@
+"""The query that turns a source's cells into parsed rows.
+
+Each value is tried with a built-in function for the spelling that the sample showed. Only where that fails does DuckDB
+call the general parsers, which are in Python.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+from uuid import uuid4
+
+import duckdb
+
+from calltide.errors import CalltideError
+from calltide.readers import times
+from calltide.readers.durations import parse_duration
+from calltide.readers.grids import literal
+from calltide.readers.layout import Layout
+from calltide.readers.vocabulary import BLANK, meaning
+
+UNREADABLE = "unreadable"  # Every reason that counts towards a refusal starts so.
+_LONGEST_CALL_S = 7 * 86400
+_ZONED = "TIMESTAMP WITH TIME ZONE"
+_BLANKS = ", ".join(map(literal, BLANK))
+# Flags for what the words in a row say.
+_OUTGOING, _INCOMING, _TEXT, _NEITHER, _UNANSWERED = 1, 2, 4, 8, 16
+
+
+class Parser:
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.refusal: CalltideError | None = None
+        self.unreadable_time: str | None = None
+        self._suffix = uuid4().hex
+
+    @contextmanager
+    def registered(self, con: duckdb.DuckDBPyConnection) -> Iterator[None]:
+        functions: dict[str, tuple[Any, list[Any], Any]] = {
+            "time": (
+                self._guarded(self._general_time),
+                ["VARCHAR"],
+                "STRUCT(wall TIMESTAMP, ahead_s BIGINT)",
+            ),
+            "duration": (self._guarded(self._general_duration), ["VARCHAR"], "DOUBLE"),
+            "flags": (self._flags, ["BIGINT", "VARCHAR"], "INTEGER"),
+        }
+        special: Any = "special"
+        for name, (function, parameters, result) in functions.items():
+            con.create_function(f"{name}_{self._suffix}", function, parameters, result, null_handling=special)
+        try:
+            yield
+        except duckdb.Error:
+            if self.refusal:
+                raise self.refusal from None
+            raise
+        finally:
+            for name in functions:
+                con.remove_function(f"{name}_{self._suffix}")
+
+    def _guarded(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        def call(text: str) -> Any:
+            try:
+                return function(text)
+            except CalltideError as error:
+                self.refusal = error
+                raise
+
+        return call
+
+    def _general_time(self, text: str) -> tuple[datetime, int | None] | None:
+        spelling = self.layout.spellings["start"]
+        parsed = times.parse_time(text, spelling.order)
+        if parsed is None:
+            self.unreadable_time = self.unreadable_time or text
+            allowed = times.orders_allowed([text])
+            if spelling.order and not spelling.is_given and allowed and spelling.order not in allowed:
+                raise times.ambiguous_order(text)
+        return parsed
+
+    def _general_duration(self, text: str) -> float | None:
+        seconds = parse_duration(text, self.layout.duration_unit, self.layout.decimal_mark)
+        return float("inf") if seconds != seconds else seconds
+
+    def _flags(self, column: int, value: str) -> int:
+        header = self.layout.body.header
+        said = meaning(header[column] if column < len(header) else "", value)
+        flags = {"text": _TEXT, "neither": _NEITHER}.get(
+            said.kind or "", 0
+        ) | _UNANSWERED * said.is_unanswered
+        if column in self.layout.roles.get("direction", []) and said.is_outgoing is not None:
+            flags |= _OUTGOING if said.is_outgoing else _INCOMING
+        return flags
+
+    def query(self, cells: str) -> str:
+        """The staged rows, from a query of `line_offset`, `c0`, `c1`..."""
+        roles = self.layout.roles
+        for role in self.layout.spellings:
+            cells = self._with_time(cells, role)
+        is_phone_log = "direction" in roles
+        caller, callee, cell = (
+            self._identifier("caller"),
+            self._identifier("callee"),
+            self._identifier("cell"),
+        )
+        outgoing = "null::boolean"
+        if is_phone_log:
+            owner = literal(self.layout.owner) if self.layout.owner else self._identifier("owner")
+            other = self._identifier("other")
+            outgoing = (
+                f"case when flags & {_OUTGOING} > 0 then true when flags & {_INCOMING} > 0 then false end"
+            )
+            caller = f"if(flags & {_OUTGOING} > 0, {owner}, {other})"
+            callee = f"if(flags & {_OUTGOING} > 0, {other}, {owner})"
+            cell = f"if(flags & {_OUTGOING} > 0, {cell}, null)"
+        ring = "greatest(epoch(answer_instant - start_instant), 0)" if "answer" in roles else "null"
+        reasons = "\n".join(f"when {test} then {literal(reason)}" for test, reason in self._reasons())
+        return f"""
+            select
+                line_offset, {caller} as caller, {callee} as callee, {outgoing} as logged_by_caller,
+                start_instant as instant, start_local as started_at, {ring}::double as ring_s,
+                case when seconds > 0 then seconds end as duration_s,
+                case when lower({cell}) not in ({_BLANKS}) then trim({cell}) end as cell,
+                flags & {_TEXT} > 0 as is_text, case {reasons} end as reason,
+                start_ahead_s as utc_offset_s
+            from (select *, {self._words()} as flags, {self._seconds()}::double as seconds from ({cells}))"""
+
+    def _reasons(self) -> Iterator[tuple[str, str]]:
+        layout = self.layout
+        column = layout.roles["start"][-1]
+        if layout.body.header and not layout.grid.types:
+            name = literal(layout.body.header[column].lower())
+            yield f"start_instant is null and lower(trim(c{column})) = {name}", "repeated header"
+        yield f"flags & {_UNANSWERED} > 0", "unanswered"
+        yield "start_instant is null", f"{UNREADABLE} time"
+        if "answer" in layout.roles:
+            yield "coalesce(year(answer_instant), 0) <= 1970", "unanswered"
+        yield f"flags & {_NEITHER} > 0", "neither a call nor a text"
+        if "direction" in layout.roles:
+            yield f"flags & {_OUTGOING | _INCOMING} = 0", f"{UNREADABLE} direction"
+        yield f"seconds <= 0 and flags & {_TEXT} = 0", "unanswered"
+        yield f"seconds > {_LONGEST_CALL_S}", f"{UNREADABLE} duration"
+        if layout.timezone:
+            yield "start_is_skipped", "time skipped by a clock change"
+
+    def _identifier(self, role: str) -> str:
+        if role not in self.layout.roles:
+            return "null::varchar"
+        column = self.layout.roles[role][0]
+        kind = self.layout.grid.type_of(column)
+        if kind.startswith(("DOUBLE", "FLOAT", "DECIMAL")):
+            # A float too coarse for its digits is spelled as a spreadsheet would, and is refused like one.
+            exact = {"FLOAT": 2**24, "DOUBLE": 2**53}.get(kind, 10**38)
+            return f"""case when abs(c{column}) > {exact} and isfinite(c{column}) then printf('%.5E', c{column}::double)
+                else regexp_replace(c{column}::varchar, '\\.0+$', '') end"""
+        return f"c{column}::varchar"
+
+    def _words(self) -> str:
+        def flags(column: int, words: list[str]) -> str:
+            value = f"coalesce(c{column}::varchar, '')"
+            known = " ".join(
+                f"when {literal(word)} then {self._flags(column, word)}" for word in ["", *words]
+            )
+            return f"(case {value} {known} else flags_{self._suffix}({column}, {value}) end)"
+
+        return " | ".join(flags(column, words) for column, words in self.layout.words.items()) or "0"
+
+    def _seconds(self) -> str:
+        layout = self.layout
+        if "end" in layout.roles:
+            given = f"lower(trim({self._time_text('end')})) not in ({_BLANKS})"
+            return f"coalesce(epoch(end_instant - start_instant), case when {given} then 'inf'::double end)"
+        if "end_clock" in layout.roles:
+            end = f"time_{self._suffix}('2000-01-01 ' || coalesce({self._time_text('end_clock')}, '') || ' ').wall"
+            is_given = f"contains({self._time_text('end_clock')}, ':')"
+            return f"case when {is_given} then (epoch({end}::time) - epoch(start_wall::time) + 86400) % 86400 end"
+        if "duration" not in layout.roles:
+            return "null"
+        column = layout.roles["duration"][0]
+        value, kind = f"c{column}", layout.grid.type_of(column)
+        if kind in ("INTERVAL", "TIME"):
+            return f"epoch({value})"
+        if re.match(r"U?\w*INT|DOUBLE|FLOAT|DECIMAL", kind):
+            return f"(nullif({value}::double, 'nan'::double) * {layout.duration_unit})"
+        value += "::varchar"
+        number = f"nullif(try_cast({value} as double), 'nan'::double) * {layout.duration_unit}"
+        if layout.decimal_mark != ".":
+            number = f"case when not contains({value}, '.') then {number} end"
+        clock = f"case when {value} like '%_:__:__' then epoch(try_cast({value} as time)) end"
+        return f"case when {value} is not null then coalesce({number}, {clock}, duration_{self._suffix}({value})) end"
+
+    def _time_text(self, role: str) -> str:
+        *date, last = (f"c{column}::varchar" for column in self.layout.roles[role])
+        return f"(replace(trim({date[0]}), ' 00:00:00', '') || ' ' || trim({last}))" if date else last
+
+    def _with_time(self, cells: str, role: str) -> str:
+        """Adds the role's `_wall` time as written, its `_ahead_s` of UTC if known, its `_instant` and `_local` time."""
+        wall, ahead, may_be_text = self._quick_time(role)
+        text = self._time_text(role)
+        general = f"case when quick is null and {text} is not null then time_{self._suffix}({text}) end"
+        if not may_be_text:
+            general = "null::struct(wall timestamp, ahead_s bigint)"
+        is_plausible = "{0} between timestamp '1900-01-01' and timestamp '2200-01-01'".format
+        layout = self.layout
+        instant = local = "wall"
+        zone = layout.timezone or self.own_zone(role)
+        is_skipped = "false"
+        if not zone or layout.spellings[role].count == "seconds":
+            instant = "coalesce(make_timestamp(epoch_us(wall) - ahead_s * 1000000), wall)"
+        else:
+            stated = "make_timestamp(epoch_us(wall) - ahead_s * 1000000)"
+            instant = f"coalesce({stated}, make_timestamp(epoch_us(timezone({literal(zone)}, wall))))"
+            local = f"timezone({literal(zone)}, make_timestamptz(epoch_us(instant)))"
+            is_skipped = "ahead_s is null and local != wall"
+        return f"""
+            select * exclude (quick, general, wall, ahead_s, instant, local), wall as {role}_wall,
+                ahead_s as {role}_ahead_s, instant as {role}_instant, local as {role}_local,
+                {is_skipped} as {role}_is_skipped
+            from (select *, {local} as local from (select *, {instant} as instant from (
+                select *,
+                    coalesce(quick, case when {is_plausible("general.wall")} then general.wall end) as wall,
+                    coalesce(if(quick is null, general.ahead_s, {ahead}), {0 if layout.is_utc else "null"})::bigint as ahead_s
+                from (select *, {general} as general from (
+                    select * replace (case when {is_plausible("quick")} then quick end as quick)
+                    from (select *, {wall} as quick from ({cells}))
+                ))
+            )))"""
+
+    def own_zone(self, role: str) -> str | None:
+        """The named zone that a typed column carries."""
+        zones = self.layout.grid.zones
+        zone = zones[self.layout.roles[role][0]] if zones else None
+        return zone if zone and "/" in zone and not zone.startswith("Etc/U") else None
+
+    def _quick_time(self, role: str) -> tuple[str, str, bool]:
+        """SQL for the wall-clock time and its seconds ahead of UTC, and whether the general parser may do better."""
+        layout = self.layout
+        spelling, columns, text = layout.spellings[role], layout.roles[role], self._time_text(role)
+        value = f"c{columns[0]}"
+        kind = layout.grid.type_of(columns[0]) if len(columns) == 1 else "VARCHAR"
+        if kind == _ZONED:
+            zone = layout.grid.zones[columns[0]] or ""
+            ahead = _ahead_of_utc(literal(zone)) if zone.startswith(("+", "-")) else "0"
+            return f"make_timestamp(epoch_us({value}) + {ahead} * 1000000)", ahead, False
+        if kind.startswith("TIMESTAMP"):
+            return f"try_cast({value} as timestamp)", "null", False
+        if spelling.count:
+            count = times.COUNTS[spelling.count]
+            number = f"try_cast({value} as double)"
+            if kind == "VARCHAR":
+                number = f"coalesce({number}, try_cast(replace({value}, ',', '.') as double))"
+            elapsed = (
+                f"round({number} * 86400) * 1e6"
+                if spelling.count == "excel"
+                else f"{number} * {count.microseconds}"
+            )
+            origin = f"epoch_us(timestamp '{count.origin}')"
+            wall = f"make_timestamp(try_cast(least(greatest({elapsed}, -1e17), 1e17) as bigint) + {origin})"
+            return wall, "null" if spelling.count == "excel" else "0", kind == "VARCHAR"
+        if not spelling.pattern:
+            return "null::timestamp", "null", True
+        pattern, width = spelling.pattern, spelling.offset_width
+        if "%z" in pattern:
+            offset = f"regexp_extract({text}, '.*([-+]\\d\\d:?\\d\\d|[-+]\\d\\d$|Z$)', 1)"
+            bare = f"regexp_replace({text}, '(.*)([-+]\\d\\d:?\\d\\d|[-+]\\d\\d$|Z$)', '\\1')"
+            pattern = re.sub(" +", " ", pattern.replace("%z", ""))
+        elif width:
+            offset, bare = f"right({text}, {width})", f"left({text}, -{width})"
+        else:
+            return f"try_strptime({text}, {literal(pattern)})::timestamp", "null", True
+        ahead = _ahead_of_utc(offset)
+        return (
+            f"case when {ahead} is not null then try_strptime({bare}, {literal(pattern)})::timestamp end",
+            ahead,
+            True,
+        )
+
+
+def _ahead_of_utc(offset: str) -> str:
+    parsed = f"(epoch_ms(timestamp '1900-01-01') - epoch_ms(try_strptime({offset}, '%z'))) // 1000"
+    return f"(case when {offset} in ('Z', 'UTC', 'GMT') then 0 else {parsed} end)"

@@ -1,0 +1,197 @@
+"""Text files as numbered rows of cells, whatever their compression, encoding and separator."""
+
+import bz2
+import codecs
+import csv
+import gzip
+import io
+import json
+import lzma
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from calltide.errors import CalltideError
+from calltide.readers import limits
+
+Row: TypeAlias = tuple[int, list[str]]
+Line: TypeAlias = tuple[int, str]
+
+SPACES = "spaces"
+SPACES_OUTSIDE_TIMES = "spaces outside times"
+SEPARATORS = ("\t", ";", ",", "|", SPACES_OUTSIDE_TIMES, SPACES)
+_WORDS = {
+    SPACES: re.compile(r'"[^"]*"|\S+'),
+    SPACES_OUTSIDE_TIMES: re.compile(r'"[^"]*"|\d+[-/.]\w+[-/.]\d+ \d+:\S+(?: [AP]M)?|\S+'),
+}
+_COMPRESSIONS = {
+    b"\x1f\x8b": "gzip",
+    b"BZh": "bzip2",
+    b"\xfd7zXZ": "xz",
+    b"\x28\xb5\x2f\xfd": "zstd",
+    b"PK\x03\x04": "zip",
+}
+_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+_USUAL_ENCODINGS = ["cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949", "utf_16_le", "utf_16_be"]
+_MAX_LINES_IN_A_CELL = 50
+
+# A stray Western byte in a UTF-8 file keeps its letter, so that two names never become one.
+codecs.register_error(
+    "calltide",
+    lambda error: (error.object[error.start : error.end].decode("latin-1"), error.end),  # type: ignore[attr-defined]
+)
+
+
+def compression_of(path: Path) -> str | None:
+    with path.open("rb") as file:
+        head = file.read(8)
+    return next((name for magic, name in _COMPRESSIONS.items() if head.startswith(magic)), None)
+
+
+def open_bytes(path: Path) -> Any:
+    match compression_of(path):
+        case "gzip":
+            return gzip.open(path)
+        case "bzip2":
+            return bz2.open(path)
+        case "xz":
+            return lzma.open(path)
+        case "zstd":
+            import pyarrow
+
+            return pyarrow.input_stream(path, compression="zstd")
+        case "zip":
+            with zipfile.ZipFile(path) as archive:
+                names = [name for name in archive.namelist() if not re.search("/$|^__MACOSX", name)]
+                if len(names) != 1:
+                    raise CalltideError("it is an archive of several files. Unpack it, or export it as CSV.")
+                return archive.open(names[0])
+    return path.open("rb")
+
+
+def detect_encoding(head: bytes) -> str:
+    for mark, encoding in _MARKS.items():
+        if head.startswith(mark):
+            return encoding
+    text = head.decode(errors="replace")[:-1]
+    n_invalid = text.count("\ufffd")
+    n_accented = len(text) - len(text.encode("ascii", "ignore")) - n_invalid
+    if n_invalid <= n_accented and head.count(0) <= len(head) // 4:
+        return "utf-8"
+
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(head, cp_isolation=_USUAL_ENCODINGS)
+    likeliest = {name for m in matches if m.chaos == matches[0].chaos for name in m.could_be_from_charset}
+    return min(likeliest, key=_USUAL_ENCODINGS.index, default="cp1252")
+
+
+def open_text(path: Path, encoding: str) -> io.TextIOWrapper:
+    return io.TextIOWrapper(open_bytes(path), encoding, errors="calltide")
+
+
+def lines(path: Path, encoding: str) -> Iterator[Line]:
+    with open_text(path, encoding) as file:
+        for number, line in enumerate(iter(lambda: file.readline(limits.LINE_CHARACTERS + 2), ""), 1):
+            line = line.rstrip("\n")
+            if len(line) > limits.LINE_CHARACTERS:
+                remedy = f"Line {number:,} is longer: check that this is a table of calls."
+                limits.enforce(len(line), limits.LINE_CHARACTERS, "characters in a line", remedy)
+            yield number, line.replace("\0", "").strip("\ufeff\x1a")
+
+
+def detect_separator(head: list[Line]) -> str:
+    """The one that gives most lines the same number of cells. Spaces are the last resort."""
+
+    def agreement(separator: str) -> float:
+        widths = Counter(len(cells) for _, cells in split(head, separator) if len(cells) > 1)
+        # Two cells are more often a decimal comma, or a date and a time, than a table.
+        votes = max((count if width > 2 else count / 100 for width, count in widths.items()), default=0)
+        return votes / 10 if separator in _WORDS else votes
+
+    return max(SEPARATORS, key=agreement)
+
+
+def split(numbered: Iterable[Line], separator: str) -> Iterator[Row]:
+    if separator in _WORDS:
+        for number, line in numbered:
+            cells = _WORDS[separator].findall(line)
+            yield number, [cell.strip('"') for cell in cells] if '"' in line else cells
+        return
+    source = iter(numbered)
+    waiting: list[Line] = []
+    while item := (waiting.pop(0) if waiting else next(source, None)):
+        number, line = item
+        if '"' not in line:
+            yield number, line.split(separator)
+            continue
+        cells = _quoted_cells(line, separator)
+        if cells[-1].endswith("\n"):
+            waiting.extend(islice(source, _MAX_LINES_IN_A_CELL - len(waiting)))
+            cells = _close_quote(line, waiting, separator)
+        yield number, cells
+
+
+def _quoted_cells(text: str, separator: str) -> list[str]:
+    """The last cell ends in a line break if its quote is still open."""
+    return next(csv.reader([text + "\n"], delimiter=separator, skipinitialspace=True)) or [""]
+
+
+def _close_quote(line: str, waiting: list[Line], separator: str) -> list[str]:
+    """Takes from `waiting` the lines of a cell with line breaks. A stray quote spoils its own line only."""
+    text = line
+    n_separators = line.count(separator)
+    for taken, (_, more) in enumerate(waiting, 1):
+        text += "\n" + more
+        is_own_row = more.count(separator) >= n_separators >= 2 and re.search(r"\d:\d\d|\d{9}", line)
+        if (is_own_row and re.search(r"\d:\d\d|\d{9}", more)) or len(text) > limits.LINE_CHARACTERS:
+            break
+        cells = _quoted_cells(text, separator)
+        if not cells[-1].endswith("\n"):
+            del waiting[:taken]
+            return cells
+    return [line]
+
+
+def json_lines(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
+    for number, line in lines(path, encoding):
+        if line.strip():
+            try:
+                yield number, _decode_json(line)
+            except (ValueError, RecursionError):
+                yield number, None
+
+
+def json_document(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
+    """The records of a JSON array, or of the longest array in an object, as an API returns them."""
+    with open_text(path, encoding) as file:
+        text = file.read(limits.JSON_DOCUMENT_CHARACTERS + 1)
+    remedy = "Write one record per line (JSON lines), which has no limit."
+    limits.enforce(len(text), limits.JSON_DOCUMENT_CHARACTERS, "characters of JSON", remedy)
+    try:
+        document = _decode_json(text.lstrip("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        raise CalltideError(f"it is neither JSON nor JSON lines ({error}).") from error
+    if isinstance(document, dict):
+        arrays = [value for value in document.values() if isinstance(value, list)]
+        document = max(arrays, key=len, default=[document])
+    return enumerate(document, 1)
+
+
+_decode_json = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str).decode
+
+
+def json_rows(records: Iterator[tuple[int, Any]]) -> Iterator[Row]:
+    """A header of the first records' keys, as row 0, and then a row for each record."""
+    first = list(islice(records, 10_000))
+    keys = list(dict.fromkeys(key for _, record in first if isinstance(record, dict) for key in record))
+    limits.enforce_columns(len(keys))
+    yield 0, keys
+    for number, record in chain(first, records):
+        values = map(record.get, keys) if isinstance(record, dict) else ()
+        cells = ["" if value is None else str(value) for value in values]
+        yield number, cells if any(cells) else ["unreadable"]

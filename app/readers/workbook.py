@@ -1,0 +1,78 @@
+"""Excel workbooks as numbered rows of cells."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from calltide.errors import CalltideError
+from calltide.readers import limits
+from calltide.readers.text import Row
+
+_REMEDY = "Save the calls as CSV, which has no limit."
+
+
+def is_workbook(path: Path, head: bytes) -> bool:
+    if head.startswith(b"PK\x03\x04"):
+        with zipfile.ZipFile(path) as archive:
+            return "xl/workbook.xml" in archive.namelist()
+    return head.startswith(b"\xd0\xcf\x11\xe0")
+
+
+def check_size(path: Path) -> None:
+    """A sheet is loaded as a full rectangle, so one far-off cell in a tiny file can take all the memory."""
+    if not zipfile.is_zipfile(path):
+        limits.enforce(path.stat().st_size, limits.WORKBOOK_UNPACKED_BYTES, "bytes in a workbook", _REMEDY)
+        return
+    with zipfile.ZipFile(path) as archive:
+        parts = archive.infolist()
+        unpacked = sum(part.file_size for part in parts)
+        limits.enforce(unpacked, limits.WORKBOOK_UNPACKED_BYTES, "bytes in an unpacked workbook", _REMEDY)
+        texts = sum(part.file_size for part in parts if "sharedstrings" in part.filename.lower())
+        limits.enforce(texts, limits.WORKBOOK_TEXT_BYTES, "bytes of text in a workbook", _REMEDY)
+        for part in parts:
+            if "sheets/" in part.filename:
+                with archive.open(part) as sheet:
+                    _check_extent(sheet)
+
+
+def _check_extent(sheet: Any) -> None:
+    n_rows = n_columns = 0
+    chunk = b""
+    while more := sheet.read(1 << 22):
+        chunk = chunk[-100:] + more
+        for letters in set(re.findall(rb""" r=["']([A-Z]{1,9})\d""", chunk)):
+            n_columns = max(n_columns, sum((c - 64) * 26**i for i, c in enumerate(reversed(letters))))
+        n_rows = max([n_rows, *map(int, set(re.findall(rb""" r=["'][A-Z]*(\d{1,12})""", chunk)))])
+        limits.enforce(n_rows * n_columns, limits.WORKBOOK_CELLS, "cells in a sheet", _REMEDY)
+
+
+def sheets(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
+    """The name and rows of each sheet that is not empty."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            for name in book.sheet_names:
+                sheet = book.get_sheet_by_name(name)
+                limits.enforce_columns(sheet.width)
+                if sheet.height:
+                    yield (
+                        name,
+                        ((n, [_as_text(v) for v in row]) for n, row in enumerate(sheet.iter_rows(), 1)),
+                    )
+    except CalamineError as error:
+        raise CalltideError(f"the workbook cannot be opened ({error}). Save the calls as CSV.") from error
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, float) and value.is_integer():
+        # A spreadsheet keeps 15 digits, so a longer number has lost its end.
+        return str(int(value)) if abs(value) < 1e15 else f"{value:.14E}"
+    if isinstance(value, timedelta):
+        return str(value.total_seconds())
+    if isinstance(value, datetime) and value.year <= 1900:
+        return str(value.time())
+    return str(value)
