@@ -77,9 +77,9 @@ def _run(
 def build(inputs: Any = (), output: PathLike | None = None, **options: Any) -> "Summary":
     """Analyse call records into one results file.
 
-    `inputs` are files, folders, globs, Arrow tables or data frames. With none, or with a results file, that file is
-    recomputed from the rows stored in it. The options are the command's, such as `only="rpis"`, `timezone="UTC"`
-    and `settings={"min_gaps": 100}`. `progress=True` shows progress bars.
+    `inputs` are files, folders, globs, Arrow tables or data frames. With none, or with a results file, that
+    file is recomputed from the rows stored in it. The options are the command's, such as `only="rpis"`,
+    `timezone="UTC"` and `settings={"min_gaps": 100}`. `progress=True` shows progress bars.
     """
     from calltide.engine.store import is_database
 
@@ -99,7 +99,7 @@ def connect(database: PathLike | None = None, read_only: bool = True) -> "duckdb
     """A connection to a results file, or to none, with the UDFs registered."""
     from calltide.querying import open_results
 
-    return open_results(database and _path(database), read_only)
+    return open_results(_path(database) if database else None, read_only)
 
 
 def query(database: PathLike, sql: str) -> "pyarrow.Table":

@@ -1,4 +1,4 @@
-"""What a build may use. None of it changes the results. The command line's flags are made from these fields."""
+"""What a build may use, which never changes its results. The command line's flags come from these fields."""
 
 from dataclasses import dataclass, field
 from typing import Any

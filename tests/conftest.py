@@ -11,9 +11,9 @@ from tests.support import log_table
 
 @pytest.fixture(scope="session")
 def build(tmp_path_factory):
-    """Build a log and connect to the result. The log is a path, a table or (caller, callee, start, duration) rows.
+    """Build a path, a table or (caller, callee, start, duration) rows, and connect to the result.
 
-    Users are refused a log with no usable call. An empty list gets through, so that the SQL meets empty input.
+    Users are refused a log with no usable call. An empty list gets through, to try the SQL on no rows.
     """
     folder = tmp_path_factory.mktemp("builds")
     numbers = count()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from calltide.engine.catalog import define
-from calltide.engine.session import Connection, literal, value
+from calltide.engine.session import Connection, literal, parquet_rows, value
 from calltide.engine.steps import step
 from calltide.readers.options import ReadOptions
 from calltide.settings import SETTINGS
@@ -59,13 +59,13 @@ def canonical(con: Connection, spellings: str, options: ReadOptions, key: str | 
         f"create or replace temp table spellings as select distinct spelling from ({spellings} {known})"
     )
     numbers = canonical_numbers(con, "spellings", options)
-    return f"select spelling, pseudonym(number, {literal(key)}) as number from {numbers} where number is not null"
+    return f"select spelling, pseudonym(number, {literal(key)}) as number from {numbers} where number notnull"
 
 
 def staged_records(
     con: Connection, staged: dict[int, "Staged"], options: ReadOptions, key: str | None
 ) -> str:
-    """Add the staged files to `sources` and their numbers to `numbers`, and return a query for their records."""
+    """Add the staged files to `sources` and `numbers`, and return a query for their records."""
     con.executemany(
         "insert into main.sources values (?, pseudonym(?, ?), ?, ?, ?)",
         [
@@ -73,14 +73,15 @@ def staged_records(
             for id_, each in staged.items()
         ],
     )
-    files = literal([str(each.path) for each in staged.values()])
-    parties = f"select caller as spelling from read_parquet({files}) union all select callee from read_parquet({files})"
+    parsed = parquet_rows(each.path for each in staged.values())
+    parties = f"select caller as spelling from {parsed} union all select callee from {parsed}"
     con.execute(f"create temp table new_numbers as {canonical(con, parties, options, key)}")
     con.execute("""
         insert into internal.numbers
         select (select count(*) from internal.numbers) + row_number() over (order by number), number
         from (select number from new_numbers except select number from internal.numbers);
-        create temp table spelling_keys as select spelling, number_key from new_numbers join internal.numbers using (number);
+        create temp table spelling_keys as
+        select spelling, number_key from new_numbers join internal.numbers using (number);
         drop table new_numbers; drop table spellings
     """)
     return f"""
@@ -88,8 +89,9 @@ def staged_records(
             {list(staged)}[file_index::bigint + 1] as source_id,
             callers.number_key as caller_key,
             callees.number_key as callee_key,
-            parsed.* exclude (caller, callee)
-        from read_parquet({files}, hive_partitioning = false) as parsed
+            file_row_number + line_offset as line,
+            parsed.* exclude (caller, callee, line_offset)
+        from {parsed} as parsed
         left join spelling_keys as callers on callers.spelling = parsed.caller
         left join spelling_keys as callees on callees.spelling = parsed.callee
     """

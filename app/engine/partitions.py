@@ -85,10 +85,10 @@ class Partitioner:
             f"""
             select min(key) as first_key
             from (
-                select key, floor(? * (sum(weight) over (order by key) - weight / 2) / sum(weight) over ()) as part
+                select key, (sum(weight) over (order by key) - weight / 2) / sum(weight) over () as share
                 from ({weights})
             )
-            group by part order by first_key offset 1
+            group by floor(? * share) order by first_key offset 1
             """,
             n_ranges,
         )

@@ -16,13 +16,15 @@ from calltide.engine.session import Connection, column, limit_memory, open_sessi
 from calltide.engine.steps import step
 from calltide.engine.summary import Summary, exclusion_counts, summarise
 from calltide.engine.tasks import RememberedTasks
-from calltide.engine.workspace import Workspace, fingerprint, workspace_for
+from calltide.engine.workspace import Workspace, fingerprint, locked, swap_in
 from calltide.errors import CalltideError, StoppedError
 from calltide.settings import with_defaults
 
 
 def run(request: Request, show_progress: bool) -> Summary:
-    with workspace_for(request.target) as workspace:
+    if not request.target.parent.is_dir():
+        raise CalltideError(f"The folder {request.target.parent} does not exist.")
+    with locked(request.target.with_name(f"{request.target.name}.calltide-work")) as workspace:
         try:
             store.settle_log(request.target)
             before = fingerprint(request.target)
@@ -31,7 +33,7 @@ def run(request: Request, show_progress: bool) -> Summary:
             if fingerprint(request.target) != before:
                 raise CalltideError(f"{request.target} was changed during the build, so it is left as it is.")
             if draft:
-                workspace.publish(draft)
+                swap_in(draft, request.target)
         except duckdb.OutOfMemoryException as error:
             raise StoppedError(
                 f"Out of memory. Raise --memory-limit or lower --threads. {first_line(error)}"
@@ -54,9 +56,9 @@ def write_draft(
     progress = Progress([each.name for each in job.steps if each.kind == "table"], show_progress)
     with ExitStack() as stack:
         if request.resources.scheduler:
-            from calltide.engine.cluster import cluster_runner
+            from calltide.engine.scheduler import cluster_runner
 
-            runner: Runner = stack.enter_context(cluster_runner(con, memory, progress, request))
+            runner: Runner = stack.enter_context(cluster_runner(con, memory, progress, request, workspace))
         else:
             runner = Runner(con, memory, progress)
 
@@ -86,7 +88,7 @@ def write_draft(
 
 
 def open_draft(con: Connection, job: Job, folder: Path) -> Path:
-    """Attach the draft as `results`. A new one starts with all of the target, or with what users made in it."""
+    """Attach the draft as `results`. It starts with all of the target, or with what users made in it."""
     draft, partial = folder / "draft", folder / "partial" / "draft"
     if not draft.exists():
         shutil.rmtree(partial.parent, ignore_errors=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from calltide.engine.catalog import define
-from calltide.engine.changes import EVERY_KEY, Changes, among
+from calltide.engine.changes import EVERY_KEY, Changes, Keys, among
 from calltide.engine.partitions import WHOLE, Partitioner, query_for
 from calltide.engine.progress import Progress
 from calltide.engine.session import Connection, Udfs, column, value
@@ -39,7 +39,8 @@ class Runner:
         self.con.execute("delete from internal.work_done where job <> ?", [job])
 
     def map_tasks(self, task: Task, items: Sequence[Any]) -> Iterable[Any]:
-        return (task(self.con, item) for item in items)
+        with self.con.cursor() as cursor:  # Its default database is in memory, not the draft.
+            yield from (task(cursor, item) for item in items)
 
     def finished_parts(self, name: str) -> set[str]:
         return set(column(self.con, "select part from internal.work_done where step = ?", name))
@@ -56,13 +57,16 @@ class Runner:
         )
         self.con.commit()
 
+    def is_up_to_date(self, step: Step) -> bool:
+        if "loaded" in step.traits or DONE in self.finished_parts(step.name):
+            return True
+        return self.changes is not None and not (step.kind == "table" and self.changes.is_stale(step.name))
+
     def run(self, step: Step) -> None:
         if step.place == "inline":
             self.udfs.register(step.udfs)
             define(self.con, step)
-        elif DONE in self.finished_parts(step.name) or "loaded" in step.traits:
-            return
-        elif self.changes and (step.kind != "table" or not self.changes.is_stale(step.name)):
+        elif self.is_up_to_date(step):
             return
         elif step.kind == "table":
             self.udfs.register(step.udfs)
@@ -91,7 +95,7 @@ class Runner:
                     self.insert(step, part)
                 bar.finish_part()
 
-    def clear(self, step: Step, stale: str | None) -> None:
+    def clear(self, step: Step, stale: Keys) -> None:
         self.con.execute("delete from internal.work_done where step = ?", [step.name])
         if stale is EVERY_KEY:
             define(self.con, step)

@@ -1,5 +1,6 @@
 """DuckDB connections as Calltide uses them: offline, within limits, and with UDFs on a pool of threads."""
 
+import glob
 import inspect
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -27,6 +28,11 @@ def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
+def parquet_rows(paths: Iterable[Path | str]) -> str:
+    """A FROM item for exactly these files, whatever characters their paths hold."""
+    return f"read_parquet({literal([glob.escape(str(path)) for path in paths])}, hive_partitioning = false)"
+
+
 def value(con: Connection, sql: str, *parameters: object) -> Any:
     """The one value that a query gives."""
     return con.execute(sql, parameters).fetchall()[0][0]
@@ -52,13 +58,10 @@ def open_session(threads: int | None = None, spill: Path | None = None) -> Conne
 
 def limit_memory(con: Connection, size: str | None) -> int:
     """Give DuckDB its share of `size`, by default half of the machine's memory. Returns the bytes in all."""
+    # DuckDB's own default is 80% of what the machine or the container has.
+    half = value(con, "select parse_formatted_bytes(current_setting('memory_limit'))") * 5 // 8
     try:
-        total = value(
-            con,
-            # DuckDB's own default is 80% of what the machine or the container has.
-            "select coalesce(parse_formatted_bytes(?), parse_formatted_bytes(current_setting('memory_limit')) // 8 * 5)",
-            None if size is None else str(size),
-        )
+        total = half if size is None else value(con, "select parse_formatted_bytes(?)", str(size))
     except duckdb.Error:
         total = 0
     if total < LEAST_MEMORY:
@@ -105,7 +108,7 @@ class Udfs:
         self.con.create_function(
             f"udf_{name}",
             vectorise(function, self.map_rows),
-            argument_types,
+            [*argument_types],
             result_type,
             type=duckdb.func.ARROW,
             null_handling=duckdb.func.SPECIAL,

@@ -20,7 +20,7 @@ FILES = {path.stem: path for path in sorted(Path(calltide.sql.__file__).parent.r
 KEYS = {"day": "day", "subscriber": "subscriber_id"}
 DIRECTIVE = re.compile(
     r"build: (?P<place>internal|inline)? ?(?P<kind>table macro|macro|table|view)?(?P<parameters>\(.*\))?"
-    r"( per (?P<per>day|subscriber))?(?P<traits>(, (costly|lookup|loaded))*)"
+    r"( per (?P<per>day|subscriber))?(?P<traits>(, (costly|lookup|loaded|bulky))*)"
 )
 
 
@@ -51,7 +51,7 @@ class Step:
         return f'{"main" if self.place == "inline" else self.place}."{self.name}"'
 
 
-def is_own_cte(table: exp.Table, query: exp.Expression) -> bool:
+def is_own_cte(table: exp.Table, query: exp.Query) -> bool:
     inside = table.find_ancestor(exp.CTE)
     return not table.db and any(
         cte.alias == table.name and (cte is not inside or cte.parent.args.get("recursive"))  # type: ignore[union-attr]
@@ -105,7 +105,7 @@ def plan(targets: Iterable[str]) -> list[Step]:
 @cache
 def code_digest() -> str:
     """Changes with any file that can change a result."""
-    folders = [Path(__file__).parents[1] / "readers", *calltide.sql.__path__, *calltide.udf.__path__]
+    folders = [str(Path(__file__).parents[1] / "readers"), *calltide.sql.__path__, *calltide.udf.__path__]
     digest = hashlib.sha256(calltide.__version__.encode())
     for folder in folders:
         for path in sorted(Path(folder).rglob("*")):

@@ -85,11 +85,14 @@ def objects_in(con: Connection, database: str) -> dict[str, list[str]]:
         select schema_name || '.' || name, list(distinct kind)
         from (
             select database_name, schema_name, table_name as name, 'table' as kind from duckdb_tables()
-            union all select database_name, schema_name, view_name, 'view' from duckdb_views() where not internal
-            union all select database_name, schema_name, type_name, 'type' from duckdb_types() where not internal
+            union all select database_name, schema_name, view_name, 'view' from duckdb_views()
             union all select database_name, schema_name, sequence_name, 'sequence' from duckdb_sequences()
-            union all select database_name, schema_name, function_name, if(function_type = 'macro', 'macro', 'macro table')
-            from duckdb_functions() where not internal
+            union all
+            select database_name, schema_name, type_name, 'type' from duckdb_types() where not internal
+            union all
+            select
+                database_name, schema_name, function_name, if(function_type = 'macro', 'macro', 'macro table')
+            from duckdb_functions()
         )
         where database_name = ? group by all
         """,

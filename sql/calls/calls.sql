@@ -1,5 +1,5 @@
 -- One row per kept call, ordered by start, then the caller's number, then the callee's.
--- build: table per day
+-- build: table per day, bulky
 with parties as materialized (
     select number_key, subscriber_id, (row_number() over (order by number))::integer as text_order
     from subscriber_keys
@@ -16,6 +16,7 @@ select
     started_at,  -- The start, in local wall-clock time.
     instant,  -- The start in UTC where the zone is known, else as started_at. Subtract these for elapsed time.
     duration_s,  -- Seconds, or NULL if unknown.
+    ring_s,  -- Seconds of ringing between the start and the talk, in exports that log it.
     cell,  -- The caller's cell or tower, if logged.
     day  -- The day, counted from day_start_hour.
 from records

@@ -1,6 +1,6 @@
 -- Rows that could be read but are not kept. Rows with the same caller, callee and start are one call,
 -- unless they have different known durations.
--- build: internal table per day
+-- build: internal table per day, bulky
 with candidates as not materialized (
     select *, hash(caller_key, callee_key, instant) as signature
     from judged_records
@@ -28,6 +28,6 @@ from candidates
 semi join shared_signatures using (signature)
 window same_call as (
     partition by day, caller_key, callee_key, instant, is_text
-    order by duration_s nulls last, cell nulls last, started_at, source_id, line
+    order by duration_s nulls last, cell nulls last, ring_s, started_at, source_id, line
 )
 qualify row_number() over same_call > 1 and (duration_s is null or duration_s = lag(duration_s) over same_call)

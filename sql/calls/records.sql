@@ -1,6 +1,6 @@
 -- One row per input row, as parsed. Everything else is computed from these, so a rebuild needs no input files.
 -- A day runs from day_start_hour, local time, to the same hour on the next date.
--- build: internal table per day, loaded
+-- build: internal table per day, loaded, bulky
 select
     source_id::bigint as source_id,  -- The input.
     line::bigint as line,  -- The line in it.
@@ -9,6 +9,7 @@ select
     logged_by_caller::boolean as logged_by_caller,  -- Whose phone logged it. NULL in an operator's log.
     instant::timestamp as instant,  -- The start, on a clock that never changes.
     started_at::timestamp as started_at,  -- The start, in local time.
+    ring_s::double as ring_s,  -- Seconds before the answer.
     duration_s::double as duration_s,  -- Seconds.
     cell::varchar as cell,  -- The caller's cell.
     is_text::boolean as is_text,  -- Whether it is a text message.

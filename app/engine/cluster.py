@@ -1,0 +1,143 @@
+"""Runs partitioned steps on Dask workers, which exchange Parquet files through a shared folder."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from calltide.engine.catalog import add_comments, define
+from calltide.engine.partitions import WHOLE, keyed_inputs
+from calltide.engine.progress import Progress
+from calltide.engine.runner import Runner
+from calltide.engine.session import Connection
+from calltide.engine.steps import Step, step
+from calltide.engine.tasks import Task
+from calltide.engine.worker import Partitioned, Terms, compute_part, run_task, sort_part, write_parquet
+from calltide.engine.workspace import Workspace
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+SORT_FROM_RANGES = 16  # With fewer ranges, scanning a table for each costs less than sorting it once.
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+class ClusterRunner(Runner):
+    """Summaries run here, and so does the copying of finished parts into the results file."""
+
+    def __init__(
+        self,
+        con: Connection,
+        progress: Progress,
+        client: "Client",
+        terms: Terms,
+        shared: Workspace,
+        calls_root: Path | None,
+    ) -> None:
+        super().__init__(con, terms.memory, progress, workers=sum(client.nthreads().values()))
+        self.client = client
+        self.terms = terms
+        self.shared = shared
+        self.calls_root = calls_root
+        self.files: dict[str, list[Path]] = {}
+        self.running: dict[Path, Future] = {}
+
+    def open_job(self, job: str, folder: Path, is_incremental: bool) -> None:
+        super().open_job(job, folder, is_incremental)
+        self.folder = self.shared.open_job(job)
+        self.staging = self.folder / "staging"
+        if self.calls_root:
+            (self.calls_root / job).mkdir(exist_ok=True)
+            self.calls_dir = str(self.calls_root / job)
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> "Future":
+        return self.client.submit(function, self.terms, *arguments, pure=False)
+
+    def map_tasks(self, task: Task, items: Sequence[Any]) -> Iterable[Any]:
+        futures = [self.submit(run_task, task, item) for item in items]
+        return (future.result() for future in futures)
+
+    def stays_outside(self, of: Step) -> bool:
+        return self.calls_dir is not None and "bulky" in of.traits
+
+    def path_of(self, of: Step, part: str) -> Path:
+        root = Path(str(self.calls_dir)) if self.stays_outside(of) else self.folder
+        return root / of.name / f"{digest(part)}.parquet"
+
+    def partitioned(self, of: Step, files: list[Path]) -> Partitioned:
+        types = self.con.execute(f"select column_name, column_type from (describe {of.path})").fetchall()
+        return Partitioned(list(map(str, files)), dict(types))
+
+    def files_of(self, of: Step) -> list[Path]:
+        """A finished table's files. One that workers did not just write is written from the draft."""
+        if of.name not in self.files:
+            whole = self.path_of(of, WHOLE)
+            if self.stays_outside(of):
+                return sorted(whole.parent.glob("*.parquet"))
+            if not whole.exists():
+                write_parquet(self.con, f"from {of.path}", whole)
+            self.files[of.name] = [whole]
+        return self.files[of.name]
+
+    def tables_behind(self, names: Iterable[str]) -> dict[str, Partitioned]:
+        """The tables among the named steps, and those that the views and macros among them read."""
+        tables = {}
+        for each in map(step, names):
+            if each.kind == "table":
+                tables[each.name] = self.partitioned(each, self.files_of(each))
+            else:
+                tables |= self.tables_behind(each.needs)
+        return tables
+
+    def by_subscriber(self, of: Step) -> Partitioned:
+        """The shuffle: a per-day table or query, with each range of days sorted by subscriber."""
+        tables = self.tables_behind([of.name])
+        folder = self.folder / f"{of.name} by subscriber"
+        paths = {part: folder / f"{digest(part)}.parquet" for part in self.partitioner.conditions(of)}
+        self.client.gather(
+            [
+                self.submit(sort_part, of.name, part, tables, path)
+                for part, path in paths.items()
+                if not path.exists()
+            ]
+        )
+        return self.partitioned(of, list(paths.values()))
+
+    def start(self, step: Step, parts: list[str]) -> None:
+        if not step.key:
+            return
+        tables = self.tables_behind(step.needs)
+        if step.key == "subscriber_id" and self.partitioner.n_ranges >= SORT_FROM_RANGES:
+            daily = [each for each in keyed_inputs(self.con, step) if each.key == "day"]
+            tables |= {each.name: self.by_subscriber(each) for each in daily}
+        self.files[step.name] = paths = [self.path_of(step, part) for part in parts]
+        for leftover in set(paths[0].parent.glob("*")) - set(paths):
+            leftover.unlink()
+        self.running = {
+            path: self.submit(compute_part, step.name, part, tables, path)
+            for part, path in zip(parts, paths, strict=True)
+            if not path.exists()
+        }
+
+    def load(self, step: Step) -> None:
+        define(self.con, step)
+        self.files[step.name] = [self.path_of(step, WHOLE)]
+        write_parquet(self.con, step.sql, self.files[step.name][0])
+        self.insert(step)
+
+    def insert(self, step: Step, part: str = WHOLE) -> None:
+        if not step.key:
+            super().insert(step, part)
+            return
+        path = self.path_of(step, part)
+        if path in self.running:
+            self.running.pop(path).result()
+        if not self.stays_outside(step):
+            self.con.execute(f"insert into results.{step.path} {self.partitioned(step, [path]).query}")
+        elif path == self.files[step.name][-1]:
+            query = self.partitioned(step, self.files[step.name]).query
+            self.con.execute(f"drop table results.{step.path}; create view results.{step.path} as {query}")
+            add_comments(self.con, step, "view")

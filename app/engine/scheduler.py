@@ -1,0 +1,98 @@
+"""Connects to a Dask cluster, and checks that its workers can do the job before any is sent."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from calltide.engine.cluster import ClusterRunner, digest
+from calltide.engine.job import Request
+from calltide.engine.progress import Progress
+from calltide.engine.session import LEAST_MEMORY, Connection
+from calltide.engine.steps import code_digest
+from calltide.engine.worker import Terms
+from calltide.engine.workspace import Workspace, locked
+from calltide.errors import CalltideError, StoppedError
+
+try:
+    from distributed import Client, KilledWorker
+except ImportError:
+    raise CalltideError('--scheduler needs Dask. Install Calltide with its "cluster" extra.') from None
+
+CONNECT_SECONDS = 5
+FIRST_WORKER_SECONDS = 20
+TASK_SHARE = 0.5  # Of a worker's memory. A task may pass its limit by half, and Dask pauses a worker at 80%.
+
+
+@contextmanager
+def cluster_runner(
+    con: Connection, memory: int, progress: Progress, request: Request, workspace: Workspace
+) -> Iterator[ClusterRunner]:
+    resources = request.resources
+    folder = Path(resources.work_dir).resolve() if resources.work_dir else workspace.root
+    calls_root = Path(resources.calls_dir).resolve() if resources.calls_dir else None
+    with ExitStack() as stack:
+        client = stack.enter_context(connect(str(resources.scheduler)))
+        for each in filter(None, [folder, calls_root]):
+            each.mkdir(parents=True, exist_ok=True)
+        shared = stack.enter_context(locked(folder / f"calltide-{digest(str(request.target))}"))
+        shared.spill.mkdir()
+        inputs = [source for source in request.sources if isinstance(source, Path)]
+        check_versions(client)
+        check_access(
+            client, [shared.spill, calls_root or shared.spill], os.W_OK, "Choose a shared --work-dir."
+        )
+        check_access(client, inputs, os.R_OK, "Workers read the input files themselves.")
+        terms = Terms(code_digest(), task_memory(client, memory), shared.spill)
+        try:
+            yield ClusterRunner(con, progress, client, terms, shared, calls_root)
+        except (KilledWorker, CancelledError) as error:
+            raise StoppedError(f"The cluster failed: {error}") from error
+
+
+def connect(address: str) -> Client:
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise CalltideError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
+    try:
+        client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
+    except TimeoutError:
+        client.close()
+        raise CalltideError(
+            f"The scheduler at {address} has no workers. Start some with `dask worker`."
+        ) from None
+    return client
+
+
+def check_versions(client: Client) -> None:
+    def version() -> str:  # A local function travels whole, so it runs where Calltide is absent too.
+        try:
+            import calltide
+            from calltide.engine.steps import code_digest
+        except ImportError:
+            return "no usable version"
+        return f"version {calltide.__version__} ({code_digest()})"
+
+    for worker, theirs in client.run(version).items():
+        if theirs != version():
+            raise CalltideError(
+                f"The worker {worker} has {theirs} of Calltide, and this machine has {version()}."
+                " Install the same on all."
+            )
+
+
+def check_access(client: Client, paths: list[Path], mode: int, remedy: str) -> None:
+    for worker, hidden in client.run(lambda: [path for path in paths if not os.access(path, mode)]).items():
+        if hidden:
+            raise CalltideError(f"The worker {worker} cannot see or use {hidden[0]}. {remedy}")
+
+
+def task_memory(client: Client, most: int) -> int:
+    """What one task may use on the smallest worker, each of whose threads runs a task."""
+    workers = client.scheduler_info(n_workers=-1)["workers"].values()
+    shares = [
+        each["memory_limit"] * TASK_SHARE / each["nthreads"] for each in workers if each["memory_limit"]
+    ]
+    return max(LEAST_MEMORY, int(min([most, *shares])))

@@ -1,0 +1,103 @@
+"""What a Dask worker runs: one range of one step, in its own DuckDB, from Parquet files to a Parquet file."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from calltide.engine.catalog import define, use_results
+from calltide.engine.partitions import query_for
+from calltide.engine.session import (
+    Connection,
+    Udfs,
+    identifier,
+    limit_memory,
+    literal,
+    open_session,
+    parquet_rows,
+)
+from calltide.engine.steps import Step, code_digest, step
+from calltide.engine.tasks import Task
+from calltide.errors import StoppedError
+
+
+class Partitioned(NamedTuple):
+    """A table as Parquet files, with the column types that Parquet does not keep."""
+
+    files: list[str]
+    types: dict[str, str]
+
+    @property
+    def query(self) -> str:
+        columns = [f"{identifier(name)}::{kind} as {identifier(name)}" for name, kind in self.types.items()]
+        return f"select {', '.join(columns)} from {parquet_rows(self.files)}"
+
+
+class Terms(NamedTuple):
+    """What holds for every task of a build."""
+
+    code_digest: str
+    memory: int
+    spill: Path
+
+
+def write_parquet(con: Connection, query: str, path: Path, row_group: int = 122_880) -> None:
+    """The file appears whole or not at all, even if two workers write it."""
+    path.parent.mkdir(mode=0o700, exist_ok=True)
+    partial = path.with_name(f"{uuid.uuid4().hex}.partial")
+    partial.touch(mode=0o600)
+    options = f"format parquet, compression lz4, row_group_size {row_group}, use_tmp_file false"
+    con.execute(f"copy ({query}\n) to {literal(partial)} ({options})")
+    partial.replace(path)
+
+
+@contextmanager
+def task_session(terms: Terms) -> Iterator[Connection]:
+    if code_digest() != terms.code_digest:
+        raise StoppedError(
+            "A worker that joined has another version of Calltide. Install the same one on all."
+        )
+    with open_session(threads=1, spill=terms.spill / uuid.uuid4().hex) as con:
+        limit_memory(con, f"{terms.memory}B")
+        yield con
+
+
+def run_task(terms: Terms, task: Task, item: Any) -> Any:
+    with task_session(terms) as con:
+        return task(con, item)
+
+
+def provide(con: Connection, udfs: Udfs, of: Step, tables: dict[str, Partitioned], done: set[str]) -> None:
+    """Make a step readable: from its files if it has them, or else from its definition."""
+    if of.name in done:
+        return
+    done.add(of.name)
+    if of.name in tables:
+        con.execute(f"create view results.{of.path} as {tables[of.name].query}")
+        return
+    for need in of.needs:
+        provide(con, udfs, step(need), tables, done)
+    udfs.register(of.udfs)
+    if of.kind != "table":
+        define(con, of)
+
+
+@contextmanager
+def step_session(terms: Terms, name: str, tables: dict[str, Partitioned]) -> Iterator[Connection]:
+    with task_session(terms) as con:
+        con.execute("attach ':memory:' as results")
+        use_results(con)
+        provide(con, Udfs(con), step(name), tables, set())
+        yield con
+
+
+def compute_part(terms: Terms, name: str, condition: str, tables: dict[str, Partitioned], path: Path) -> None:
+    with step_session(terms, name, tables) as con:
+        write_parquet(con, query_for(con, step(name), condition), path)
+
+
+def sort_part(terms: Terms, name: str, condition: str, tables: dict[str, Partitioned], path: Path) -> None:
+    """Rewrite some days of a table by subscriber, in small row groups that a range can pick from."""
+    with step_session(terms, name, tables) as con:
+        write_parquet(con, f"from {step(name).path} where {condition} order by subscriber_id", path, 8192)

@@ -1,0 +1,31 @@
+import pytest
+
+import calltide
+from tests.engine.logs import random_rows, write_log
+
+
+@pytest.fixture
+def log(tmp_path):
+    return write_log(tmp_path / "log.csv", random_rows(0))
+
+
+@pytest.fixture
+def results(tmp_path, log):
+    return calltide.build(log, tmp_path / "calls.duckdb", only="bursts,rpis,rpi_nodes").path
+
+
+@pytest.fixture(scope="session")
+def whole(tmp_path_factory):
+    """A simulated log, cut into its first 49 days and its last, and a build of every table from both."""
+    import duckdb
+
+    folder = tmp_path_factory.mktemp("whole")
+    log = duckdb.read_parquet(
+        str(calltide.simulate(folder / "log.parquet", subscribers=400, days=50, calls_per_day=2.0))
+    )
+    is_early = "start < (select max(start)::date from log)"
+    log.filter(is_early).write_parquet(str(folder / "early.parquet"))
+    log.filter(f"not {is_early}").write_parquet(str(folder / "late.parquet"))
+    options = {"settings": {"replicas": 19, "null_replicas": 9, "churn_silent_days": 10, "min_gaps": 250}}
+    inputs = [folder / "early.parquet", folder / "late.parquet"]
+    return inputs, options, calltide.build(inputs, folder / "calls.duckdb", threads=1, **options).path

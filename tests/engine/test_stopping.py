@@ -1,0 +1,117 @@
+"""A build that is killed, interrupted or out of disk loses nothing, and resumes."""
+
+import itertools
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+import calltide
+from calltide.engine.workspace import locked
+from tests.engine.logs import assert_same, random_rows, rows, write_log
+from tests.support import run_cli
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and limits")
+
+ONLY = "bursts"
+
+# Runs one command again and again. Each run kills itself at the first point that no earlier run reached: just
+# before or after a commit, the saving of a staged file, or a rename.
+KILLER = """
+import os, pathlib, sys
+from contextlib import contextmanager
+import calltide
+from calltide.engine import partitions, pipeline, runner
+
+verb, log, target, journal = sys.argv[1:]
+partitions.MOST_CALLS = 500
+before = pathlib.Path(target).read_bytes()
+
+def reach(point):
+    with open(journal, "a+") as file:
+        file.seek(0)
+        is_new = point + "\\n" not in file
+        print(point, file=file)
+    if is_new:
+        os.kill(os.getpid(), 9)
+
+commit_as, replace = runner.Runner.commit_as, pathlib.Path.replace
+
+@contextmanager
+def watched_commit(self, name, part=runner.DONE):
+    with commit_as(self, name, part):
+        yield
+        reach(f"before {name} {part}")
+    reach(f"after {name} {part}")
+
+def watched_replace(self, new):
+    reach(f"rename {self.parent.name}/{self.name}")
+    return replace(self, new)
+
+runner.Runner.commit_as, pathlib.Path.replace = watched_commit, watched_replace
+while True:
+    if not os.fork():
+        calltide.add(target, log, threads=1) if verb == "add" else calltide.build(log, target, only="bursts", threads=1)
+        os._exit(0)
+    status = os.wait()[1]
+    if status != 9:
+        sys.exit(status != 0)
+    assert pathlib.Path(target).read_bytes() == before
+"""
+
+
+@pytest.mark.parametrize("verb", ["build", "add"])
+def test_a_kill_at_every_step_loses_nothing(tmp_path, log, verb):
+    target = calltide.build(log, tmp_path / "calls.duckdb", only=ONLY).path
+    late = write_log(tmp_path / "late.csv", random_rows(1, days=range(4, 10)))
+    journal = tmp_path / "journal"
+    subprocess.run([sys.executable, "-c", KILLER, verb, late, target, journal], check=True)
+
+    expected = calltide.build([log, late] if verb == "add" else late, tmp_path / "expected.duckdb", only=ONLY)
+    assert_same(target, expected.path)
+    commits = [line for line in journal.read_text().splitlines() if line.startswith("after")]
+    assert len(commits) == len(set(commits)) > 10, "finished work was done again"
+    assert not list(tmp_path.glob("*-work"))
+
+
+def test_a_full_disk_leaves_the_earlier_file_and_a_clear_message(tmp_path, results):
+    import resource
+
+    def small_disk():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+
+    late = write_log(tmp_path / "late.csv", random_rows(1))
+    before = results.read_bytes()
+    for limit in (4_000, 20_000, 400_000):  # noqa: B007
+        run = run_cli("build", late, "-o", results, "--only", ONLY, preexec_fn=small_disk)
+        assert run.returncode == 1 and "same command resumes" in run.stderr and "Traceback" not in run.stderr
+        assert results.read_bytes() == before
+    assert run_cli("build", late, "-o", results, "--only", ONLY).returncode == 0
+    assert_same(results, calltide.build(late, tmp_path / "expected.duckdb", only=ONLY).path)
+
+
+def test_ctrl_c_stops_quietly_and_keeps_working_files_private(tmp_path, results):
+    before = results.read_bytes()
+    slow = ["--set", "min_gaps=10", "--set", "stop_early=false", "--set", "replicas=1000000"]
+    command = [sys.executable, "-m", "calltide", "build", results, *slow]
+    work = tmp_path / "calls.duckdb.calltide-work"
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as build:
+        while not list(work.glob("job-*/draft.wal")):
+            assert build.poll() is None
+            time.sleep(0.02)
+        build.send_signal(signal.SIGINT)
+        assert "Traceback" not in build.stderr.read()
+    assert build.returncode == 130
+    assert results.read_bytes() == before
+    assert [path for path in itertools.chain([work], work.rglob("*")) if path.stat().st_mode & 0o077] == []
+
+
+def test_a_second_build_of_one_target_is_refused(tmp_path, log, results):
+    with locked(tmp_path / "calls.duckdb.calltide-work") as first:
+        second = run_cli("build", log, "-o", results)
+        assert second.returncode == 1 and "Another build" in second.stderr
+        assert first.root.exists()
+    assert rows(results, "select count(*) > 0 from rpis") == [(True,)]
