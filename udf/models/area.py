@@ -16,7 +16,7 @@ FIRST_LOOK = 24
 
 
 class Grid(NamedTuple):
-    """Where two CCDFs are compared: P(gap >= ticks[j]) stands for a stretch of ln d that is widths[j] wide."""
+    """Where two CCDFs are compared: P(gap >= ticks[j]) stands for a stretch of ln d, widths[j] wide."""
 
     ticks: Floats
     widths: Floats
@@ -57,9 +57,9 @@ def judge(
     A replica is extreme if it is at least as large as `statistic` or, for two tails, at least as far from the
     mean of them all. In a full run p = (extremes + 1) / (replicas + 1).
 
-    An early stop has two causes. Enough extremes settle a pass (Besag and Clifford's rule), and none at all in
-    the first `decisive` replicas settles a rejection. The p-value is then the chance, under the null, of an end
-    at least as adverse. So it is valid at every level, and not just at `alpha`.
+    An early stop has two causes. Enough extremes settle a pass (Besag and Clifford's rule), and none at all
+    in the first `decisive` replicas settles a rejection. The p-value is then the chance, under the null, of
+    an end at least as adverse. So it is valid at every level, and not just at `alpha`.
     """
     n = len(drawn)
     enough = max(ENOUGH_EXTREMES, int(alpha * (replicas + 1))) if stop_early else replicas + 1

@@ -153,3 +153,64 @@ def log(x: Lanes) -> Lanes:
     rest = x * power_of_two(0 - k)
     s = (rest - 1) / (rest + 1)
     return k * LN2 + s * (2 + s * s * (2 / 3 + s * s * (2 / 5 + s * s * (2 / 7))))
+
+
+@inlined
+def exp_minus(x: Lanes, offset: float) -> Lanes:
+    """e**x - offset for x below 80, to a relative 2e-7 even as expm1. It is slower than `exp`."""
+    x = if_less(x, -80, -80, x)
+    k = truncate(x * (1 / LN2) + 128.5) - 128
+    r = x - k * LN2
+    series = 1 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 119.66 + r * (1 / 718)))))
+    return power_of_two(k) * (r * series) + (power_of_two(k) - offset)
+
+
+@inlined
+def floor(x: Lanes) -> Lanes:
+    """The whole part of a positive x of any size."""
+    return if_less(x, 2.0**23, truncate(x), x)
+
+
+def _stretch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, values[0])
+    return builder.bitcast(builder.gep(array.data, [values[1]]), FLOATS.as_pointer())
+
+
+@intrinsic
+def read(_: Any, array: Any, start: Any) -> Any:
+    """`WIDTH` neighbours from a contiguous float32 array, counting through its rows."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_stretch(context, builder, signature, values), typ=FLOATS, align=4)
+
+    return LANES(array, types.intp), generate
+
+
+@intrinsic
+def write(_: Any, array: Any, start: Any, x: Any) -> Any:
+    """The reverse of `read`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _stretch(context, builder, signature, values), align=4)
+
+    return types.void(array, types.intp, LANES), generate
+
+
+@intrinsic
+def uniform(_: Any, counter: Any) -> Any:
+    """Random numbers between 0 and 1: MurmurHash3's mix of `counter`, `counter + 1` and so on, twice over."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        def spread(number: Any) -> Any:
+            first = builder.insert_element(INTS(None), builder.trunc(number, INTS.element), INTS.element(0))
+            return builder.shuffle_vector(first, first, INTS(None))
+
+        x = builder.add(spread(values[0]), INTS(list(range(WIDTH))))
+        for _ in range(2):
+            for shift, factor in ((16, 0x85EBCA6B), (13, 0xC2B2AE35)):
+                x = builder.mul(builder.xor(x, builder.lshr(x, INTS(shift))), INTS(factor))
+            x = builder.xor(x, spread(builder.lshr(values[0], values[0].type(32))))
+        odd = builder.or_(builder.lshr(x, INTS(8)), INTS(1))
+        return builder.fmul(builder.sitofp(odd, FLOATS), FLOATS(2.0**-24))
+
+    return LANES(types.int64), generate

@@ -1,0 +1,15 @@
+-- One row per fitted subscriber and gap length: the threshold model against the data (the burst paper's figure 6A-D).
+-- The log-residual is ln(fitted / observed), with a fitted probability of at least 1e-30.
+-- build: view
+with points as (
+    select subscriber_id, unnest(gap_s) as gap_s, unnest(observed) as observed, unnest(fitted) as fitted
+    from internal.threshold_results
+)
+
+select
+    subscriber_id as subscriber_id,  -- Whose gaps they are.
+    gap_s as gap_s,  -- Seconds, at eight points a decade.
+    observed as observed,  -- The share of gaps at least this long.
+    fitted as fitted,  -- The model's probability of the same.
+    ln(greatest(fitted, 1e-30)::double / observed) as log_residual  -- Above 0 where the model has too many long gaps.
+from points

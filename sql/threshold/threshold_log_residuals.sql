@@ -1,0 +1,24 @@
+-- One row per gap length and bin of the threshold model's log-residual, over everyone (the burst paper's figure 6E).
+-- A subscriber counts up to their longest gap.
+-- build: table
+with means as (
+    select gap_s, count(*) as n_at_gap, stable_avg(log_residual) as mean_log_residual
+    from threshold_ccdfs
+    group by gap_s
+),
+
+bins as (
+    select gap_s, round(least(greatest(log_residual, -4), 4) * 10)::integer / 10 as centre, count(*) as n_people
+    from threshold_ccdfs
+    group by all
+)
+
+select
+    gap_s,  -- Seconds, at eight points a decade.
+    centre as log_residual,  -- The centre of a bin 0.1 wide. The bins at -4 and 4 also hold all beyond them.
+    n_people,  -- Subscribers in the bin.
+    n_people / n_at_gap as share,  -- Their share of those with a gap this long.
+    mean_log_residual  -- The mean over all subscribers at this gap length.
+from bins
+join means using (gap_s)
+order by gap_s, centre

@@ -1,0 +1,30 @@
+-- One subscriber's gaps on each side of the best threshold, against the fitted truncated exponentials (the burst
+-- paper's figure 5D-I).
+-- build: table macro(id)
+with points as (
+    select
+        lambda_b,
+        lambda_n,
+        threshold_s,
+        hypotheses[4].n_values / n_gaps as normal_share,
+        unnest(gap_s) as point_s,
+        unnest(observed) as at_least
+    from internal.threshold_results
+    where subscriber_id = id
+)
+
+select
+    if(point_s <= threshold_s, 'burst', 'normal') as side,  -- Up to the threshold, or beyond it.
+    point_s as gap_s,  -- Seconds, at eight points a decade.
+    if(
+        point_s <= threshold_s,
+        greatest(round((at_least - normal_share) / (1 - normal_share), 6), 0),
+        least(at_least / normal_share, 1)
+    ) as observed,  -- The share of that side's gaps that are at least this long.
+    if(
+        point_s <= threshold_s,
+        (exp(-lambda_b * point_s) - exp(-lambda_b * threshold_s)) / (1 - exp(-lambda_b * threshold_s)),
+        exp(-lambda_n * (point_s - threshold_s))
+    ) as fitted  -- The fitted probability of the same.
+from points
+order by point_s

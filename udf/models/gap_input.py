@@ -1,0 +1,30 @@
+"""Checks a list of gaps, and fills in what ad-hoc SQL may leave out."""
+
+import numpy as np
+
+from calltide.udf.types import Floats, Ints
+
+LONGEST_GAP_S = 1e12
+
+
+def checked(gaps: Floats, day_sizes: Ints | None, tick_s: float | None) -> tuple[Floats, Ints, float]:
+    """Fresh arrays of the gaps and of how many fall on each day, and the clock's tick.
+
+    By default all gaps are one day's, and the tick is their greatest common divisor, down to a microsecond.
+    """
+    gaps = np.array(gaps, np.float64)
+    sizes = np.array([len(gaps)] if day_sizes is None else day_sizes, np.int64)
+    if not 0 <= gaps.min(initial=0) <= gaps.max(initial=0) <= LONGEST_GAP_S:
+        raise ValueError(f"Gaps must be seconds from 0 to {LONGEST_GAP_S:g}, and none may be NULL.")
+    if sizes.min(initial=0) < 0 or sizes.sum() != len(gaps):
+        raise ValueError(f"day_sizes must be counts that add up to the number of gaps, {len(gaps):,}.")
+    if tick_s is None:
+        tick_s = max(int(np.gcd.reduce(np.rint(gaps * 1e6).astype(np.int64))), 1) / 1e6
+    elif not 1e-9 <= tick_s <= LONGEST_GAP_S:
+        raise ValueError(f"tick_s must be a positive number of seconds, not {tick_s}.")
+    return gaps, sizes[sizes > 0], float(tick_s)
+
+
+def check_test_options(replicas: int, alpha: float) -> None:
+    if replicas < 1 or not 0 < alpha < 1:
+        raise ValueError("A test needs at least 1 replica, and an alpha above 0 and below 1.")

@@ -1,0 +1,187 @@
+"""H1 to H4: Kolmogorov-Smirnov tests of run lengths and gaps at a threshold, calibrated by simulation.
+
+All four laws are geometric, since runs are counted in calls and gaps in ticks. Each replica is drawn from the
+fitted law and has its parameter estimated again. Runs are cut by the subscriber's own days.
+"""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from calltide.udf.models.area import Verdict
+from calltide.udf.models.lanes import (
+    WIDTH,
+    exp_minus,
+    floor,
+    helper,
+    if_less,
+    kernel,
+    log,
+    read,
+    splat,
+    total,
+    uniform,
+    write,
+)
+from calltide.udf.models.threshold import ThresholdFit
+from calltide.udf.models.threshold_chain import Sampler, day_openers, draw_states
+from calltide.udf.types import Bools, Float32s, Floats, Ints
+
+FEWEST_VALUES = 5
+NO_CUT = 1e30
+
+
+class Hypothesis(NamedTuple):
+    hypothesis: str
+    n_values: int
+    distance: float = math.nan
+    p_value: float = math.nan
+    replicas: int = 0
+    reason: str | None = None
+
+
+@kernel
+def _run_distances(states: Float32s, openers: Float32s) -> Floats:
+    """For low and for high runs (rows): their number, and the distance from the fitted geometric law."""
+    n = len(openers) - WIDTH
+    at_least = np.zeros((2, n + 2), np.int32)  # How many runs of each state have more than so many calls.
+    previous, length = 0, 0
+    for i in range(n):
+        state, opens = np.int64(states[i]), np.int64(openers[i])
+        previous, length = previous * (1 - opens), length * (1 - opens)
+        length = (length + 1) * (state == previous)
+        at_least[np.uint64(state), np.uint64(length)] += 1
+        previous = state
+    for i in range(n):
+        at_least[0, 0] += np.int32(openers[i])  # A day's first call starts a low run.
+    found = np.empty((2, 2))
+    for state in range(2):
+        counts, longest, calls = at_least[state], 0, 0
+        while counts[longest]:
+            longest, calls = longest + 1, calls + counts[longest]
+        fitted, distance = 1.0, 0.0 if calls else np.nan
+        for length in range(1, longest + 1):
+            fitted *= 1 - counts[0] / calls
+            distance = max(distance, abs(counts[length] / counts[0] - fitted))
+        found[state, 0], found[state, 1] = counts[0], distance
+    return found
+
+
+@kernel
+def _replica_runs(count: int, key: int, p_nb: float, p_bn: float, openers: Float32s) -> Floats:
+    """The distances of low and of high runs (rows) in `count` simulated chains."""
+    distances, states = np.empty((2, count)), np.empty(len(openers), np.float32)
+    for r in range(count):
+        draw_states(states, p_nb, p_bn, openers, key + r * len(openers))
+        found = _run_distances(states, openers)
+        distances[0, r], distances[1, r] = found[0, 1], found[1, 1]
+    return distances
+
+
+@helper
+def _geometric_rate(mean: float, cells: float) -> float:
+    """The most likely u for P(k) proportional to e**(-u k), on k = 0 .. cells - 1, by bisection."""
+    low, high = 0.0, math.log1p(1 / max(mean, 1e-9))
+    for _ in range(16 if high * cells < 30 else 0):
+        u = (low + high) / 2
+        low, high = (u, high) if 1 / math.expm1(u) - cells / math.expm1(u * cells) > mean else (low, u)
+    return high
+
+
+@kernel
+def _gap_distances(ordered: Float32s, n: int, cells: float) -> tuple[Floats, float]:
+    """Each sorted row's distance from its fitted geometric law, and the last one's rate. Rows are padded."""
+    distances, lanes, rate = np.empty(len(ordered)), np.empty(WIDTH, np.float32), 0.0
+    for i in range(WIDTH):
+        lanes[i] = i
+    lane = read(lanes, 0)
+    for r in range(len(ordered)):
+        row, added, worst = ordered[r], splat(0), splat(0)
+        for start in range(0, n, WIDTH):
+            added += if_less(lane, n - start, read(row, start), 0)
+        rate = _geometric_rate(total(added) / n, cells)
+        scale, step = n / math.expm1(-rate * cells), math.expm1(-rate)
+        for start in range(0, n, WIDTH):
+            fall = exp_minus(read(row, start) * -rate, 1.0)
+            under = fall * scale - (lane + start)  # n P(K < k), less the values before this one.
+            over = 1 - under - (1 + fall) * (step * scale)
+            apart = if_less(lane, n - start, if_less(under, over, over, under), 0)
+            worst = if_less(worst, apart, apart, worst)
+        write(lanes, 0, worst)
+        distances[r] = 0
+        for i in range(WIDTH):
+            distances[r] = max(distances[r], lanes[i] / n)
+    return distances, rate
+
+
+@kernel
+def _draw_geometric(rows: Float32s, n: int, rate: float, cells: float, key: int) -> None:
+    """Start each row with `n` draws, and pad it with infinity."""
+    mass = -math.expm1(-rate * cells)
+    for r in range(len(rows)):
+        row = rows[r]
+        for start in range(0, n, WIDTH):
+            ticks = floor(log(1 - mass * uniform(key + r * len(row) + start)) * (-1 / rate))
+            write(row, start, if_less(ticks, cells - 1, ticks, cells - 1))
+        for i in range(n, len(row)):
+            row[i] = np.inf
+
+
+def _outcome(name: str, n_values: int, test: Callable[[], Verdict]) -> Hypothesis:
+    if n_values < FEWEST_VALUES:
+        return Hypothesis(name, n_values, reason=f"fewer than {FEWEST_VALUES} values")
+    distance, _, p_value, replicas = test()
+    return Hypothesis(name, n_values, distance, p_value, replicas, None if replicas else "no replica has any")
+
+
+def _test_runs(is_high: Bools, day_sizes: Ints, sampler: Sampler) -> list[Hypothesis]:
+    """H1 and H2, which share their replicas. Unlike the model's, this chain also counts days' first calls."""
+    openers = day_openers(day_sizes)
+    after_high = np.concatenate(([False], is_high[:-1])) & (openers[:-WIDTH] == 0)
+    (n_nn, n_nb), (n_bn, n_bb) = np.bincount(2 * after_high + is_high, minlength=4).reshape(2, 2)
+    p_nb, p_bn = n_nb / (n_nn + n_nb), n_bn / (n_bn + n_bb)
+    unused = [np.empty(0), np.empty(0)]
+
+    def test(name: str, state: int, n_runs: float, distance: float) -> Hypothesis:
+        def draw(count: int, key: int) -> Floats:
+            fresh = _replica_runs(max(count - len(unused[state]), 0), key, p_nb, p_bn, openers)
+            unused[:] = map(np.concatenate, zip(unused, fresh, strict=True))
+            batch, unused[state] = unused[state][:count], unused[state][count:]
+            return batch
+
+        return _outcome(name, int(n_runs), lambda: sampler.test(name, distance, draw, 1, two_tailed=False))
+
+    low, high = _run_distances(is_high.astype(np.float32), openers)
+    return [test("H1", 1, *high), test("H2", 0, *low)]
+
+
+def _test_gaps(name: str, ticks: Floats, cells: float, sampler: Sampler) -> Hypothesis:
+    """Whether sorted whole `ticks` follow a geometric law on 0 .. cells - 1."""
+    n, padded = len(ticks), np.zeros((1, len(ticks) + WIDTH), np.float32)
+    padded[0, :n] = ticks
+    distances, rate = _gap_distances(padded, n, cells)
+
+    def draw(count: int, key: int) -> Floats:
+        rows = np.empty((count, n + WIDTH), np.float32)
+        _draw_geometric(rows, n, rate, cells, key)
+        rows.sort()
+        return _gap_distances(rows, n, cells)[0]
+
+    return _outcome(name, n, lambda: sampler.test(name, distances[0], draw, n, two_tailed=False))
+
+
+def hypotheses(
+    gaps: Floats, day_sizes: Ints, tick_s: float, fit: ThresholdFit, sampler: Sampler
+) -> list[Hypothesis]:
+    """H1 to H4 at the fit's threshold. H3 leaves out zero gaps, which get only half a tick's probability."""
+    if fit.reason:
+        return [Hypothesis(name, 0, reason=fit.reason) for name in ("H1", "H2", "H3", "H4")]
+    ticks, cut = np.sort(np.rint(gaps / tick_s)), fit.threshold_s // tick_s
+    first_b, first_n = np.searchsorted(ticks, [0, cut], side="right")
+    return [
+        *_test_runs(gaps <= fit.threshold_s, day_sizes, sampler),
+        _test_gaps("H3", ticks[first_b:first_n] - 1, cut, sampler),
+        _test_gaps("H4", ticks[first_n:] - cut - 1, NO_CUT, sampler),
+    ]

@@ -1,0 +1,111 @@
+"""The paper's Markov chain: estimating its transitions, and simulating it.
+
+A day's first call is in the normal state, so the day's first gap is a burst gap with probability p_nb.
+"""
+
+import itertools
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from calltide.udf.models.area import Verdict, monte_carlo
+from calltide.udf.models.lanes import WIDTH, floor, helper, if_less, kernel, log, read, uniform, write
+from calltide.udf.seeds import seed_for
+from calltide.udf.types import Float32s, Floats, Ints
+
+BATCH_NUMBERS = 100_000
+
+
+@helper
+def transitions(gaps: Floats, day_sizes: Ints, threshold: float) -> tuple[float, float]:
+    """p_nb and p_bn, from pairs of consecutive gaps within a day. NaN if no pair starts in that state."""
+    from_b = b_to_b = to_b = 0
+    for i in range(len(gaps) - 1):
+        before, after = gaps[i] <= threshold, gaps[i + 1] <= threshold
+        from_b, b_to_b, to_b = from_b + before, b_to_b + (before & after), to_b + after
+    end = 0
+    for day in range(len(day_sizes) - 1):  # Take back the pairs that span a night.
+        end += day_sizes[day]
+        before, after = gaps[end - 1] <= threshold, gaps[end] <= threshold
+        from_b, b_to_b, to_b = from_b - before, b_to_b - (before & after), to_b - after
+    return (to_b - b_to_b) / (len(gaps) - len(day_sizes) - from_b), (from_b - b_to_b) / from_b
+
+
+@helper
+def burst_share(p_nb: float, p_bn: float, day_sizes: Ints) -> float:
+    """The expected share of burst gaps. A day's j-th is one with probability p_nb (1 - r**j) / (1 - r)."""
+    if p_nb == 0:
+        return 0.0
+    r, n, lacking = 1 - p_nb - p_bn, 0, 0.0
+    for size in day_sizes:
+        n, lacking = n + size, lacking + r * (1 - r**size) / (1 - r)
+    return p_nb / (1 - r) * (1 - lacking / n)
+
+
+@helper
+def decay(chance: float) -> float:
+    """The d for which a wait outlasts k steps with probability exp(-d k). A chance above 1 counts as 1."""
+    return -math.log1p(-chance) if chance < 1 else 1e30
+
+
+@helper
+def draw_states(states: Float32s, p_nb: float, p_bn: float, openers: Float32s, key: int) -> None:
+    """Fill `states` with 1 for each burst gap and 0 for the others. `openers` is from `day_openers`.
+
+    One draw decides the state for either predecessor, which leaves two bit operations to the serial part.
+    """
+    for start in range(0, len(openers) - WIDTH, WIDTH):
+        draw = uniform(key + start)
+        after_n = if_less(draw, p_nb, 1, 0)
+        after_b = if_less(0, read(openers, start), after_n, if_less(draw, 1 - p_bn, 1, 0))
+        write(states, start, after_n + 2 * after_b)
+    state = 0
+    for i in range(len(openers) - WIDTH):
+        state = (np.int32(states[i]) >> state) & 1
+        states[i] = state
+
+
+def day_openers(day_sizes: Ints) -> Float32s:
+    """1 for each day's first gap, and then one block of padding. Simulated rows have the same length."""
+    openers = np.zeros(day_sizes.sum() + WIDTH, np.float32)
+    openers[np.cumsum(day_sizes) - day_sizes] = 1
+    return openers
+
+
+@kernel
+def draw_steps(
+    rows: Float32s, chance_b: float, chance_n: float, p_nb: float, p_bn: float, openers: Float32s, key: int
+) -> None:
+    """Fill each row with gaps, in steps that each start a call with the state's chance, then infinity."""
+    n, scale_b, scale_n = len(openers) - WIDTH, -1 / decay(chance_b), -1 / decay(chance_n)
+    for r in range(len(rows)):
+        row, counter = rows[r], key + 2 * r * len(openers)
+        draw_states(row, p_nb, p_bn, openers, counter)
+        for start in range(0, n, WIDTH):
+            scale = if_less(0, read(row, start), scale_b, scale_n)
+            write(row, start, 1 + floor(log(uniform(counter + len(openers) + start)) * scale))
+        for i in range(n, len(row)):
+            row[i] = np.inf
+
+
+class Sampler(NamedTuple):
+    """How to run a subscriber's Monte Carlo tests."""
+
+    replicas: int
+    alpha: float
+    stop_early: bool
+    seed: int
+
+    def test(
+        self, name: str, statistic: float, draw: Callable[[int, int], Floats], size: int, two_tailed: bool
+    ) -> Verdict:
+        """Call `draw(count, key)` with fresh keys, for as many replicas of `size` numbers as suit a cache."""
+        most, batches = max(BATCH_NUMBERS // size, 1), itertools.count()
+
+        def draw_batches(count: int) -> Floats:
+            counts = (min(most, count - done) for done in range(0, count, most))
+            return np.concatenate([draw(n, seed_for(self.seed, name, next(batches)) >> 1) for n in counts])
+
+        return monte_carlo(statistic, draw_batches, self.replicas, self.alpha, self.stop_early, two_tailed)

@@ -1,0 +1,193 @@
+"""The search for the threshold that splits gaps into the two best truncated exponentials.
+
+    R(q) = sqrt(mean over gaps of ((C_fit - C_emp) / (C_fit + C_emp))**2)
+
+No term is negative, and the largest are at the top of each side. So the sums grow from there, for every q
+at once, and a q drops out when its sum passes a finished one. Terms are single precision; close finishers
+are compared again in double.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from calltide.udf.models.lanes import (
+    WIDTH,
+    Lanes,
+    allocator,
+    exp_minus,
+    helper,
+    if_less,
+    inlined,
+    read,
+    splat,
+    total,
+)
+from calltide.udf.types import Float32s, Floats, Ints
+
+QS = np.arange(20, 401) / 100
+CLOSE = 1 + 3e-4  # Sums within this ratio are too close for single precision.
+STEEPEST = 30.0  # So many mean gaps out, it no longer matters where an exponential is cut off.
+FLATTEST = 0.5 * (1 - 1e-6)  # The largest mean, as a share of the threshold, that counts as below a half.
+
+
+def _shape_table(size: int = 8192) -> Floats:
+    """u r / (1 - 2r) at evenly spaced r from 0 to 1/2, where r = 1/u - 1/(e**u - 1).
+
+    r is the mean of an exponential of rate u cut off at 1. So scaled, its inverse is smooth to both ends.
+    """
+    u = np.geomspace(1e5, 0.01, 8 * size)
+    r = 1 / u + np.exp(-u) / np.expm1(-u)
+    return np.interp(np.arange(size + 1) / (2 * size), [0, *r, 0.5], [1, *(u * r / (1 - 2 * r)), 3])
+
+
+SHAPES = _shape_table()
+
+
+class Search(NamedTuple):
+    """Working memory. Entries per distinct gap start at index `WIDTH`, so that any block can be read."""
+
+    values: Floats  # The distinct gaps, rising.
+    below: Floats  # How many gaps are smaller than each, and then than infinity.
+    sums: Floats  # What those add up to.
+    scaled: Float32s  # The distinct gaps over the mean gap.
+    at_least: Float32s  # How many gaps are as long or longer.
+    cuts: Ints  # Per q: the index of the first value above its threshold.
+    rates: Floats  # Per q: lambda_b and lambda_n, per mean gap.
+    squares: Floats  # Per q: the sum of the terms so far.
+    running: Ints  # The indexes of the q still in the search.
+
+
+@allocator
+def new_search(n: int) -> Search:
+    size, m = n + WIDTH + 1, len(QS)
+    return Search(
+        np.empty(size),
+        np.empty(size),
+        np.empty(size),
+        np.empty(size, np.float32),
+        np.empty(size, np.float32),
+        np.empty(m, np.int64),
+        np.empty((m, 2)),
+        np.empty(m),
+        np.empty(m, np.int64),
+    )
+
+
+@helper
+def tally(work: Search, ordered: Floats) -> int:
+    """Take in sorted gaps. Returns the index after the last distinct one."""
+    n, end, added, previous = len(ordered), WIDTH, 0.0, -1.0
+    for i in range(n):
+        slot = np.uint64(end)  # Unsigned, so that Numba does not check for a negative index.
+        work.values[slot], work.below[slot], work.sums[slot] = ordered[i], i, added
+        end += ordered[i] != previous
+        previous = ordered[i]
+        added += previous
+    work.values[end], work.below[end], work.sums[end] = np.inf, n, added
+    for i in range(WIDTH):
+        work.values[i], work.below[i] = 0, -n
+    per_mean = n / added
+    for i in range(end + 1):
+        work.scaled[i], work.at_least[i] = work.values[i] * per_mean, n - work.below[i]
+    return end
+
+
+@inlined
+def truncated_rate(mean: float) -> float:
+    """The maximum-likelihood rate of an exponential cut off at 1, for a mean between 0 and 1/2."""
+    position = mean * 2 * (len(SHAPES) - 1)
+    i = int(position)
+    return (SHAPES[i] + (position - i) * (SHAPES[i + 1] - SHAPES[i])) * (1 - 2 * mean) / mean
+
+
+@helper
+def _split(work: Search, end: int) -> int:
+    """Fit both rates at every q. Lists the q that have a fit in `running`, and returns their number."""
+    n, mean = work.below[end], work.sums[end] / work.below[end]
+    cut, count = WIDTH, 0
+    for i in range(len(QS)):
+        threshold = QS[i] * mean
+        while cut < end and work.values[cut] <= threshold:
+            cut += 1
+        n_b, sum_b = work.below[cut], work.sums[cut]
+        ratio = sum_b / (n_b * threshold)
+        excess = work.sums[end] - sum_b - (n - n_b) * threshold
+        work.cuts[i], work.squares[i] = cut, np.nan
+        if 2 <= n_b <= n - 2 and 0 < ratio < FLATTEST and excess > 0:
+            work.rates[i, 0], work.rates[i, 1] = truncated_rate(ratio) / QS[i], (n - n_b) * mean / excess
+            work.squares[i], work.running[count] = 0, i
+            count += 1
+    return count
+
+
+@inlined
+def _block(work: Search, start: int, fitted: Lanes, above: float, size: float) -> Lanes:
+    """The terms of one block of a side with `size` gaps and `above` beyond it. `fitted` is in gaps too."""
+    at_least = read(work.at_least, start)
+    observed = at_least - above
+    error = (fitted - observed) / (fitted + observed)
+    return if_less(size, observed, 0, error * error * (at_least - read(work.at_least, start + 1)))
+
+
+@inlined
+def _terms(work: Search, end: int, i: int, first: int, last: int) -> float:
+    """The sum for QS[i] over each side's distinct gaps from the `first` longest to before the `last`."""
+    cut, rate_b, rate_n = work.cuts[i], work.rates[i, 0], work.rates[i, 1]
+    n_b, n_n = work.below[cut], work.at_least[cut]
+    terms = splat(0)
+    for depth in range(first, min(last, end - cut), WIDTH):
+        start = end - depth - WIDTH
+        fitted = exp_minus((QS[i] - read(work.scaled, start)) * rate_n, 0.0) * n_n
+        terms += _block(work, start, fitted, 0.0, n_n)
+    edge = min(QS[i], STEEPEST / rate_b)
+    scale = n_b / exp_minus(splat(edge * rate_b), 1.0)
+    for depth in range(first, min(last, cut - WIDTH), WIDTH):
+        start = cut - depth - WIDTH
+        fitted = exp_minus((edge - read(work.scaled, start)) * rate_b, 1.0) * scale
+        terms += _block(work, start, fitted, n_n, n_b)
+    return total(terms)
+
+
+@helper
+def _exact_terms(work: Search, end: int, i: int) -> float:
+    """The whole sum for QS[i], in double precision."""
+    cut, rate_b, rate_n = work.cuts[i], work.rates[i, 0], work.rates[i, 1]
+    n, n_b, squares = work.below[end], work.below[cut], 0.0
+    floor = math.exp(-rate_b * QS[i])
+    for j in range(WIDTH, end):
+        x = work.values[j] * n / work.sums[end]
+        if j < cut:
+            fitted, observed = (math.exp(-rate_b * x) - floor) / (1 - floor), 1 - work.below[j] / n_b
+        else:
+            fitted, observed = math.exp(-rate_n * (x - QS[i])), (n - work.below[j]) / (n - n_b)
+        squares += (work.below[j + 1] - work.below[j]) * ((fitted - observed) / (fitted + observed)) ** 2
+    return squares
+
+
+@helper
+def best_split(work: Search, end: int, prune: bool) -> int:
+    """The index of q_opt for the tallied gaps, or -1. Without `prune`, every q gets its whole sum."""
+    count = _split(work, end)
+    ceiling, first, last = np.inf, 0, WIDTH if prune else end
+    while count and first < end:
+        leader, least = work.running[0], np.inf
+        for k in range(count):
+            i = work.running[k]
+            work.squares[i] += _terms(work, end, i, first, last)
+            if work.squares[i] < least:
+                leader, least = i, work.squares[i]
+        ceiling = min(ceiling, CLOSE * (least + _terms(work, end, leader, last, end)))
+        kept = 0
+        for k in range(count):
+            work.running[kept] = work.running[k]
+            kept += work.squares[work.running[k]] <= ceiling
+        count, first, last = kept, last, 2 * last
+    best = work.running[0] if count else -1
+    for k in range(count if count > 1 else 0):
+        i = work.running[k]
+        work.squares[i] = _exact_terms(work, end, i)
+        if work.squares[i] < work.squares[best]:
+            best = i
+    return best

@@ -1,0 +1,126 @@
+"""Tests of the threshold model, alone for ad-hoc SQL and all together for a build."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from calltide.udf.models.area import area_grid
+from calltide.udf.models.gap_input import check_test_options, checked
+from calltide.udf.models.hypotheses import Hypothesis, hypotheses
+from calltide.udf.models.threshold import ThresholdFit, fit_one, fit_rows
+from calltide.udf.models.threshold_chain import Sampler, day_openers, draw_steps
+from calltide.udf.models.threshold_search import QS
+from calltide.udf.seeds import seed_for
+from calltide.udf.types import Float32s, Floats, Ints
+
+CURVE_POINTS = 10 ** (np.arange(97) / 8)  # Seconds, the same for everyone so that curves can be pooled.
+
+
+class AreaTest(NamedTuple):
+    area: float = math.nan
+    expected_area: float = math.nan
+    p_value: float = math.nan
+    replicas: int = 0
+    reason: str | None = None
+
+
+class ResidualCurve(NamedTuple):
+    q: Floats
+    residual: Floats
+
+
+class Study(NamedTuple):
+    fit: ThresholdFit
+    test: AreaTest
+    hypotheses: list[Hypothesis]
+    residuals: Float32s | None = None
+    gap_s: Float32s | None = None
+    observed: Float32s | None = None
+    fitted: Float32s | None = None
+
+
+def _area_test(gaps: Floats, day_sizes: Ints, tick_s: float, sampler: Sampler) -> AreaTest:
+    """Replicas are drawn and refitted in steps of t_p: the fit and the area do not depend on the unit."""
+    ticks, widths = area_grid(gaps.max(initial=0) / tick_s)
+    points = (ticks - 0.5) * tick_s
+    fit, fits = fit_one(gaps, day_sizes, points, widths)
+    if fit.reason:
+        return AreaTest(reason=fit.reason)
+    n, openers, steps = len(gaps), day_openers(day_sizes), points / fit.t_p
+
+    def draw(count: int, key: int) -> Floats:
+        rows = np.empty((count, len(openers)), np.float32)
+        draw_steps(rows, fit.lambda_b * fit.t_p, fit.lambda_n * fit.t_p, fit.p_nb, fit.p_bn, openers, key)
+        in_order = rows[:, :n].astype(np.float64)
+        rows.sort()
+        return fit_rows(in_order, rows[:, :n].astype(np.float64), day_sizes, steps, widths, True).numbers[
+            :, -1
+        ]
+
+    verdict = sampler.test("area", fits.numbers[0, -1], draw, n, two_tailed=True)
+    return AreaTest(*verdict, None if verdict.replicas else "no replica of the fitted model could be fitted")
+
+
+def _sampler(replicas: int, alpha: float, stop_early: bool, seed: int) -> Sampler:
+    check_test_options(replicas, alpha)
+    return Sampler(replicas, alpha, stop_early, seed)
+
+
+def threshold_area_test(
+    gaps: Floats,
+    day_sizes: Ints | None = None,
+    tick_s: float | None = None,
+    replicas: int = 1000,
+    alpha: float = 0.01,
+    stop_early: bool = True,
+    seed: int = 0,
+) -> AreaTest:
+    """The area test of the threshold model, with every replica refitted."""
+    return _area_test(*checked(gaps, day_sizes, tick_s), _sampler(replicas, alpha, stop_early, seed))
+
+
+def threshold_ks_tests(
+    gaps: Floats,
+    day_sizes: Ints | None = None,
+    tick_s: float | None = None,
+    replicas: int = 1000,
+    alpha: float = 0.01,
+    stop_early: bool = True,
+    seed: int = 0,
+) -> list[Hypothesis]:
+    """H1 to H4 at the best threshold."""
+    gaps, day_sizes, tick_s = checked(gaps, day_sizes, tick_s)
+    fit, _ = fit_one(gaps, day_sizes)
+    return hypotheses(gaps, day_sizes, tick_s, fit, _sampler(replicas, alpha, stop_early, seed))
+
+
+def residuals_by_q(gaps: Floats) -> ResidualCurve:
+    """The residual at each q that is not skipped."""
+    gaps, day_sizes, _ = checked(gaps, None, 1.0)
+    squares = fit_one(gaps, day_sizes, prune=False)[1].squares
+    kept = np.isfinite(squares)
+    return ResidualCurve(QS[kept], np.sqrt(squares[kept] / len(gaps)))
+
+
+def study_threshold(
+    gaps: Floats,
+    day_sizes: Ints,
+    tick_s: float,
+    replicas: int,
+    alpha: float,
+    stop_early: bool,
+    seed: int,
+    number: str,
+) -> Study:
+    """One subscriber's fit, tests and curves."""
+    gaps, day_sizes, tick_s = checked(gaps, day_sizes, tick_s)
+    sampler = _sampler(replicas, alpha, stop_early, seed_for(seed, number))
+    points = CURVE_POINTS[: np.searchsorted(CURVE_POINTS, gaps.max(initial=0), side="right")]
+    fit, fits = fit_one(gaps, day_sizes, points, prune=False)
+    tests = _area_test(gaps, day_sizes, tick_s, sampler), hypotheses(gaps, day_sizes, tick_s, fit, sampler)
+    if fit.reason:
+        return Study(fit, *tests)
+    residuals = np.sqrt(fits.squares / len(gaps)).round(5)  # Round numbers take half the room in the file.
+    curves = residuals, points, fits.observed, fits.fitted
+    return Study(fit, *tests, *(curve.astype(np.float32) for curve in curves))
