@@ -1,1 +1,3 @@
-FUNCTIONS: dict[str, list[str]] = {}
+"""Churn prediction: training, judging and scoring, on features that SQL supplies."""
+
+FUNCTIONS: dict[str, list[str]] = {"study": ["study_churn"], "scoring": ["score_churn"]}

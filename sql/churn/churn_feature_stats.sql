@@ -1,0 +1,13 @@
+-- One row per churn feature: how churners and others differ on it at the test cut-off
+-- (Dyagilev, Mannor and Yom-Tov, appendix 3).
+-- build: table
+select
+    stats.feature,  -- The feature's column in churn_features.
+    stats.feature_set,  -- The first feature set that includes it.
+    stats.churners_mean,  -- Its mean among churners.
+    stats.churners_sd,  -- Its standard deviation among churners.
+    stats.others_mean,  -- Its mean among those who stayed.
+    stats.others_sd,  -- Its standard deviation among those who stayed.
+    stats.balanced_error,  -- Least mean of the two error rates for one threshold on this feature alone. 0.5 is useless; chance lowers it a little.
+    n_people  -- Subscribers judged.
+from (select unnest(study.evaluation.features) as stats from churn_study), churn_sample

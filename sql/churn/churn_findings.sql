@@ -1,0 +1,101 @@
+-- What churn prediction found, in plain sentences, or why it was skipped.
+-- build: table
+with facts as (
+    select
+        *,
+        (select count(*) from days where not is_missing) as n_logged,
+        (select cutoff from churn_cutoffs where role = 'test') as test_cutoff,
+        (select count(*) from given_churn) as n_labels,
+        (select count(*) from given_churn semi join subscribers using (number)) as n_labels_found
+    from churn_sample, settings
+),
+
+rpi_gain as (
+    select gain, gain_low, gain_high, list_contains(study.feature_sets, 'rpi') as is_used
+    from churn_gains, churn_study
+    where feature_set = 'rpi' and metric = 'auc'
+),
+
+expectation as (
+    select stable_sum(mean_score * n_people) as n_expected
+    from churn_calibration
+    where feature_set = 'rpi'
+),
+
+sentences as (
+    select 1 as rank, format(
+        'Churn was skipped: the log has {:,} logged days, and churn_silent_days={} needs {:,}. {}',
+        n_logged, churn_silent_days, (5 * churn_silent_days + 1) // 2,
+        if(n_logged < 3, 'Use a longer log.', format('Try --set churn_silent_days={}.', greatest(n_logged // 4, 1)))
+    ) as finding
+    from facts
+    where test_cutoff is null
+
+    union all
+    select 1, format(
+        'Churn was skipped: it takes {} people who {} both in training and at the test cut-off, and there are {:,} and {:,}. {}',
+        fewest,
+        if(lacks_churners, 'churned', 'stayed'),
+        if(lacks_churners, train_churners, train_stayers),
+        if(lacks_churners, test_churners, test_stayers),
+        case
+            when n_labels > 0 then 'Check the dates in --churn-labels, or change churn_silent_days.'
+            when lacks_churners then 'A smaller churn_silent_days counts more people as churners.'
+            else 'A larger churn_silent_days counts fewer people as churners.'
+        end
+    )
+    from (select *, least(train_churners, test_churners) < fewest as lacks_churners from facts)
+    where test_cutoff is not null and not is_enough
+
+    union all
+    select 1, format(
+        'Of {:,} subscribers judged on {}, {:,} {} in the next {} days. {}: AUC {:.2f} ({:.2f} to {:.2f}), against {:.2f} from days since the last call alone. Its top 10% churned at {:.1f} times the overall rate.',
+        model.n_people, test_cutoff, model.n_churners, if(n_labels > 0, 'left', 'made no call'), churn_silent_days,
+        if(model.auc_low > 0.5, 'The model ranked them better than chance', 'The model did no better than chance, so do not rely on its scores'),
+        model.auc, model.auc_low, model.auc_high, recency.auc, model.lift_top_10pct
+    )
+    from facts, churn_metrics as model, churn_metrics as recency
+    where model.feature_set = 'rpi' and recency.feature_set = 'recency'
+
+    union all
+    select 2, case
+        when not is_used then 'RPIs add nothing to churn prediction in this log: they did not help at the training cut-offs, so the model leaves them out.'
+        else format(
+            '{}: AUC changes by {:+.3f} ({:+.3f} to {:+.3f}) from the model with usage and contacts.',
+            case
+                when gain_low > 0 then 'RPIs improve churn prediction'
+                when gain_high < 0 then 'RPIs add nothing to churn prediction in this log, and even harm it'
+                else 'RPIs add nothing clear to churn prediction in this log'
+            end,
+            gain, gain_low, gain_high
+        )
+    end
+    from rpi_gain
+
+    union all
+    select 3, format(
+        'The model expected {:,.0f} churners at the test cut-off, not {:,}. The churn rate drifts, so trust the order of the scores more than their size.',
+        n_expected, test_churners
+    )
+    from expectation, facts
+    where abs(n_expected - test_churners) > greatest(2 * sqrt(test_churners), 0.15 * test_churners)
+
+    union all
+    select 4, format(
+        'Of {:,} subscribers active at the end of the log, about {:,.0f} are expected to churn, and {:,} are more likely to than not.',
+        count(*), stable_sum(score), count(*) filter (score > 0.5)
+    )
+    from churn_scores
+    having count(*) > 0
+
+    union all
+    select 5, format('{:,} of the {:,} churn labels name a number that is not in the log.', n_labels - n_labels_found, n_labels)
+    from facts
+    where n_labels_found < n_labels
+)
+
+select
+    cast(row_number() over (order by rank) as integer) as position,  -- Order of reading.
+    finding  -- The sentence.
+from sentences
+order by position

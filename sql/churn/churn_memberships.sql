@@ -1,0 +1,38 @@
+-- One row per case and RPI that the subscriber joined in the window before the cut-off.
+-- The RPIs are those known on their own day, so a number that later turns into a service cannot change them.
+-- build: internal table per day
+with members as (
+    select
+        nodes.*,
+        flag,
+        coalesce(quiet_at & flag != 0, false) as is_quiet,
+        coalesce(silent_at & flag != 0, false) as is_silent
+    from known_rpi_nodes as nodes
+    left join churn_activity using (subscriber_id)
+    join churn_cutoffs on day >= window_start and day < cutoff
+),
+
+silences as (
+    select rpi_id, flag, count(if(is_quiet, 1, null)) as n_quiet, count(if(is_silent, 1, null)) as n_silent
+    from members
+    group by rpi_id, flag
+)
+
+select
+    subscriber_id,  -- The member.
+    cutoff_id,  -- The cut-off.
+    members.day,  -- The RPI's day.
+    members.day >= half_start as is_in_half,  -- Whether that is in the window's last half.
+    parent_id is null as is_source,  -- Whether the member made the first call.
+    leader_id is not distinct from subscriber_id as is_leader,  -- Whether they led the RPI.
+    n_children = 0 as is_leaf,  -- Whether they brought nobody in.
+    n_subscribers,  -- The RPI's size.
+    rpi.depth,  -- Its depth.
+    topology = 'chain' as is_chain,  -- Whether it is a chain.
+    topology not in ('chain', 'other') as is_star,  -- Whether it is one of the three kinds of star.
+    cast(n_quiet - is_quiet::integer as integer) as quiet_others,  -- Other members with no call in the last quarter window.
+    cast(n_silent - is_silent::integer as integer) as silent_others  -- Other members with no call in the last half window.
+from members
+join churn_cases using (subscriber_id, flag)
+join silences using (rpi_id, flag)
+join known_rpis as rpi using (rpi_id)

@@ -1,0 +1,22 @@
+-- One row per case whose subscriber joined an RPI in the window before the cut-off.
+-- A share of an RPI's other members is counted as if it had two more, so that small RPIs weigh less.
+-- build: inline per subscriber
+select
+    subscriber_id,
+    cutoff_id,
+    count(*) as rpis,
+    count(if(is_in_half, 1, null)) as rpis_in_half,
+    count(if(is_source, 1, null)) as as_source,
+    count(if(is_leader, 1, null)) as as_leader,
+    count(if(is_source or is_leaf, null, 1)) as as_relay,
+    count(if(is_leaf, 1, null)) as as_leaf,
+    count(if(is_star, 1, null)) as stars,
+    count(if(is_chain, 1, null)) as chains,
+    avg(n_subscribers) as mean_size,
+    avg(depth) as mean_depth,
+    count(if(silent_others > 0, 1, null)) as with_silent,
+    count(if(is_in_half and quiet_others > 0, 1, null)) as with_quiet_in_half,
+    max(quiet_others / (n_subscribers + 1)) as quiet_share,
+    max(silent_others / (n_subscribers + 1)) as silent_share
+from churn_memberships
+group by subscriber_id, cutoff_id

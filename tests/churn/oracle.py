@@ -1,0 +1,80 @@
+"""The churn features of one cut-off, written plainly, from the calls before it alone."""
+
+from collections import Counter, defaultdict
+from itertools import pairwise
+from math import ceil
+from statistics import mean
+
+
+def features_at(cutoff, calls, rpis, logged_days, silent_days, burst_gap_s=500):
+    """`calls` are (caller, callee, instant, duration, day), in order.
+
+    `rpis` are (day, leader, depth, topology, {member: parent}). Returns {subscriber: {feature: value}}.
+    """
+    logged = [day for day in logged_days if day < cutoff]
+    start, half, quarter = (logged[-min(ceil(silent_days / k), len(logged))] for k in (1, 2, 4))
+    made, received = defaultdict(list), defaultdict(list)
+    for caller, callee, instant, duration, day in calls:
+        if day < cutoff:
+            made[caller].append((callee, day, instant, duration))
+            received[callee].append((caller, day))
+    quiet = {who for who, own in made.items() if own[-1][1] < quarter}
+    silent = {who for who, own in made.items() if own[-1][1] < half}
+
+    result = {}
+    for who, ever in made.items():
+        out = [call for call in ever if call[1] >= start]
+        if not out:
+            continue
+        into = [call for call in received[who] if call[1] >= start]
+        days = [call[1] for call in out]
+        days_silent = sum(day > days[-1] for day in logged)
+        days_known = sum(day > ever[0][1] for day in logged) + 1
+        callees, callers = {call[0] for call in out}, {call[0] for call in into}
+        contacts = Counter(call[0] for call in out + into)
+        close = [a[1] == b[1] and (b[2] - a[2]).total_seconds() <= burst_gap_s for a, b in pairwise(out)]
+        result[who] = {
+            "days_silent": days_silent,
+            "calls": len(out),
+            "calls_lately": sum(day >= quarter for day in days),
+            "call_trend": (sum(day >= half for day in days) + 1) / (len(out) + 2),
+            "active_days": len(set(days)),
+            "days_missed": days_silent * len(set(days)) / (min(days_known, silent_days) - days_silent + 2),
+            "days_known": min(days_known, 2 * silent_days),
+            "talk_minutes": sum(call[3] or 0 for call in out) / 60,
+            "burst_share": sum(close) / len(out),
+            "calls_received": len(into),
+            "received_lately": sum(day >= quarter for _, day in into),
+            "out_degree": len(callees),
+            "in_degree": len(callers),
+            "reciprocity": len(callees & callers) / len(contacts),
+            "silent_contacts": len(silent & set(contacts)),
+            "quiet_contact_share": len(quiet & set(contacts)) / len(contacts),
+            "silent_call_share": sum(contacts[other] for other in silent) / contacts.total(),
+        } | rpi_features(
+            who, [r for r in rpis if start <= r[0] < cutoff and who in r[4]], half, quiet, silent
+        )
+    return result
+
+
+def rpi_features(who, joined, half, quiet, silent):
+    days, leaders, depths, shapes, trees = zip(*joined, strict=True) if joined else [()] * 5
+    others = [set(tree) - {who} for tree in trees]
+    return {
+        "rpis_joined": len(joined),
+        "rpi_trend": (sum(day >= half for day in days) + 1) / (len(joined) + 2),
+        "rpis_as_source": sum(tree[who] is None for tree in trees),
+        "rpis_as_leader": leaders.count(who),
+        "rpis_as_relay": sum(tree[who] is not None and who in tree.values() for tree in trees),
+        "rpis_as_leaf": sum(who not in tree.values() for tree in trees),
+        "star_rpis": sum("star" in shape for shape in shapes),
+        "chain_rpis": shapes.count("chain"),
+        "rpi_size": mean(map(len, trees)) if joined else 0,
+        "rpi_depth": mean(depths) if joined else 0,
+        "rpis_with_silent": sum(bool(rest & silent) for rest in others),
+        "new_rpis_with_quiet": sum(
+            day >= half and bool(rest & quiet) for day, rest in zip(days, others, strict=True)
+        ),
+        "rpi_quiet_share": max((len(rest & quiet) / (len(rest) + 2) for rest in others), default=0),
+        "rpi_silent_share": max((len(rest & silent) / (len(rest) + 2) for rest in others), default=0),
+    }

@@ -1,0 +1,157 @@
+import stat
+from datetime import timedelta
+
+import duckdb
+import numpy as np
+import pytest
+from pyarrow import csv, parquet
+from scipy import stats
+
+import calltide
+from calltide.errors import CalltideError
+from calltide.table_files import write_tables
+from calltide.udf.traffic.ordinary import _burst_states
+from tests.support import run_cli
+
+INDEPENDENT = {"leaders": 0, "rpis": 0, "relayed_share": 0, "unusual_share": 0}
+STEADY = {"late_share": 0, "away_share": 0, "churn_rate": 0}
+
+
+@pytest.fixture
+def simulate(tmp_path):
+    def simulate(**options):
+        path = calltide.simulate(tmp_path / "log.parquet", truth=True, **options)
+        con = duckdb.connect()
+        con.read_parquet(str(path)).select("*, (start - interval 4 hour)::date as day").to_table("calls")
+        for file in path.with_suffix(".truth").iterdir():
+            con.read_csv(str(file), header=True).to_table(file.stem)
+        return con
+
+    return simulate
+
+
+def one(con, sql):
+    return con.execute(sql).fetchone()[0]
+
+
+def test_the_seed_decides_the_calls_and_the_format_does_not(tmp_path):
+    def calls(name, **options):
+        path = calltide.simulate(tmp_path / name, subscribers=60, days=8, **options)
+        return (csv.read_csv if name.endswith("csv") else parquet.read_table)(path).to_pylist()
+
+    assert calls("a.parquet") == calls("b.csv") == calls("c.parquet", truth=True) != calls("d.csv", seed=1)
+
+
+def test_volume_and_rhythm(simulate):
+    con = simulate(subscribers=400, days=28, calls_per_day=6, **INDEPENDENT, **STEADY)
+    assert one(con, "select count(*) / 400 / 28 from calls") == pytest.approx(6, rel=0.03)
+    assert one(con, "select count(distinct day) from calls") == 28
+    by_hour = dict(con.execute("select hour(start), count(*) from calls group by 1").fetchall())
+    assert by_hour[15] > 20 * by_hour[2]
+
+
+def test_states_follow_the_transition_probabilities():
+    n = 200_000
+    burst = _burst_states(np.random.default_rng(0), np.full(n, 0.2), np.full(n, 0.5), np.arange(n) == 0)
+    assert burst[1:][~burst[:-1]].mean() == pytest.approx(0.2, abs=0.01)
+    assert (~burst[1:][burst[:-1]]).mean() == pytest.approx(0.5, abs=0.01)
+
+
+@pytest.mark.parametrize(("kind", "fits"), [("markov", True), ("irregular", False)])
+def test_gaps_follow_the_written_parameters(simulate, kind, fits):
+    con = simulate(subscribers=60, days=40, calls_per_day=10, tick=0.001, **INDEPENDENT)
+    survival = con.execute(
+        """
+        select (p_nb * exp(-lambda_b * gap) + p_bn * exp(-lambda_n * gap)) / (p_nb + p_bn) as survival
+        from (select caller, epoch(start - lag(start) over (partition by caller, day order by start)) - 1 as gap from calls)
+        join subscribers on number = caller
+        where kind = ? and gap is not null
+        """,
+        [kind],
+    ).fetchnumpy()["survival"]
+    assert (stats.kstest(survival, "uniform").statistic < 0.02) == fits
+
+
+@pytest.mark.parametrize("spread", [0, 0.5, 1])
+def test_the_dial_sets_how_much_churn_spreads(simulate, spread):
+    con = simulate(subscribers=6000, days=90, calls_per_day=0.1, churn_spread=spread, late_share=0)
+    assert one(con, "select count(*) / 6000 from churn") == pytest.approx(1 - 0.9**3, rel=0.12)
+    share = one(con, "select avg(left_through_rpi::int) from subscribers join churn using (number)")
+    assert share == pytest.approx(spread, abs=0.06)
+
+
+def test_nobody_calls_before_joining_or_after_leaving(simulate):
+    con = simulate(subscribers=300, days=60)
+    joined = "calls join subscribers on caller = number left join churn using (number)"
+    assert one(con, f"select count(*) from {joined} where day < joined_on or day >= date") == 0
+    assert one(con, "select count(*) from churn") > 20
+    assert one(con, "select max(joined_on) - min(joined_on) from subscribers") > 40
+
+
+def test_planted_calls_are_in_the_log(simulate):
+    con = simulate(subscribers=300, days=20)
+    assert one(con, "select count(*) from rpi_calls") > 100
+    assert one(con, "select count(*) from rpi_calls anti join calls using (caller, callee, start)") == 0
+
+
+def test_a_minute_clock_and_no_cells(tmp_path):
+    table = parquet.read_table(
+        calltide.simulate(tmp_path / "a.parquet", subscribers=50, days=5, tick=60, cells=0)
+    )
+    assert table.column_names == ["caller", "callee", "start", "duration"]
+    starts = table["start"].to_pylist()
+    assert {start.second for start in starts} == {0}
+    assert starts == sorted(starts) and starts[-1] - starts[0] < timedelta(days=5)
+
+
+@pytest.mark.parametrize("subscribers", [2, 3, 6])
+def test_tiny_networks(simulate, subscribers):
+    con = simulate(subscribers=subscribers, days=20, rpis=500, unusual_share=0.5)
+    assert one(con, "select count(*) from calls") > 0
+    assert one(con, "select count(*) from calls where caller = callee") == 0
+
+
+def test_files_are_private(tmp_path):
+    calltide.simulate(tmp_path / "log.csv", subscribers=20, days=2, truth=True)
+    modes = [
+        stat.S_IMODE(path.stat().st_mode)
+        for path in tmp_path.rglob("*")
+        if "log" in str(path.relative_to(tmp_path))
+    ]
+    assert sorted(modes) == [0o600] * 4 + [0o700]
+
+
+def test_a_failure_leaves_the_old_file(tmp_path):
+    path = calltide.simulate(tmp_path / "log.parquet", subscribers=20, days=2)
+    before = path.read_bytes()
+
+    def tables():
+        yield parquet.read_table(path)
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        write_tables(path, tables())
+    assert list(tmp_path.iterdir()) == [path] and path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("a.txt", {}, ".parquet or .csv"),
+        ("a.csv", {"subscribers": 1}, "--subscribers must be from 2"),
+        ("a.csv", {"days": 1.5}, "--days must be a whole number"),
+        ("a.csv", {"churn_spread": float("nan")}, "--churn-spread must be from 0 to 1"),
+        ("a.csv", {"like": "calls.duckdb", "subscribers": 5}, "leave out --subscribers"),
+        ("no/such/folder/a.csv", {}, "Cannot write"),
+    ],
+)
+def test_bad_options_are_named(tmp_path, name, options, message):
+    with pytest.raises(CalltideError, match=message):
+        calltide.simulate(tmp_path / name, **options)
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_command(tmp_path):
+    done = run_cli("simulate", "-o", tmp_path / "a.csv", "--subscribers", 30, "--days", 3, "--truth")
+    assert done.returncode == 0, done.stderr
+    assert csv.read_csv(tmp_path / "a.truth" / "subscribers.csv").num_rows == 30

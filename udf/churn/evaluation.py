@@ -1,0 +1,125 @@
+"""Everything measured at the test cut-off, as rows for the result tables."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from calltide.udf.churn.features import FEATURE_SETS, FEATURES, LEVELS
+from calltide.udf.churn.metrics import METRICS, Ranking, bootstrap, least_balanced_error
+from calltide.udf.churn.scorecard import probability
+from calltide.udf.types import Bools, Floats
+
+RESAMPLES = 400
+_Z = 1.959964
+_LIFT_SHARES = np.r_[1:10, 10:101:5] / 100
+_SCORE_EDGES = np.array([0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9])
+
+
+class Estimate(NamedTuple):
+    """A metric, or with a `baseline` its gain over that feature set, and a 95% interval."""
+
+    feature_set: str
+    baseline: str | None
+    metric: str
+    value: float
+    low: float
+    high: float
+
+
+class LiftPoint(NamedTuple):
+    feature_set: str
+    top_share: float
+    found_share: float
+
+
+class CalibrationBin(NamedTuple):
+    feature_set: str
+    bin: int
+    n_people: int
+    mean_score: float
+    churned_share: float
+    low: float
+    high: float
+
+
+class FeatureStats(NamedTuple):
+    feature: str
+    feature_set: str
+    churners_mean: float
+    churners_sd: float
+    others_mean: float
+    others_sd: float
+    balanced_error: float
+
+
+class Evaluation(NamedTuple):
+    estimates: list[Estimate]
+    lift: list[LiftPoint]
+    calibration: list[CalibrationBin]
+    features: list[FeatureStats]
+
+
+def evaluate(odds: list[Floats], churned: Bools, features: Floats, rng: np.random.Generator) -> Evaluation:
+    """Judge the log odds that each feature set's model gave."""
+    rankings = [Ranking(scores, churned) for scores in odds]
+    lift = [
+        LiftPoint(name, top, found)
+        for name, ranking in zip(FEATURE_SETS, rankings, strict=True)
+        for top, found in zip(_LIFT_SHARES, ranking.share_found(_LIFT_SHARES), strict=True)
+    ]
+    calibration = [
+        row
+        for name, scores in zip(FEATURE_SETS, odds, strict=True)
+        for row in _calibration(name, scores, churned)
+    ]
+    return Evaluation(
+        _estimates(rankings, churned, rng), lift, calibration, _feature_stats(features, churned)
+    )
+
+
+def _estimates(rankings: list[Ranking], churned: Bools, rng: np.random.Generator) -> list[Estimate]:
+    observed = np.array([ranking.metrics(np.arange(len(churned))) for ranking in rankings])
+    resampled = bootstrap(rankings, churned, RESAMPLES, rng)
+
+    def rows(name: str, baseline: str | None, values: Floats, replicas: Floats) -> list[Estimate]:
+        lows, highs = np.quantile(replicas, [0.025, 0.975], axis=0)
+        return [Estimate(name, baseline, *row) for row in zip(METRICS, values, lows, highs, strict=True)]
+
+    estimates = []
+    for level, name in enumerate(FEATURE_SETS):
+        estimates += rows(name, None, observed[level], resampled[:, level])
+    for (old, baseline), (new, name) in pairwise(enumerate(FEATURE_SETS)):
+        estimates += rows(
+            name, baseline, observed[new] - observed[old], resampled[:, new] - resampled[:, old]
+        )
+    return estimates
+
+
+def _calibration(name: str, odds: Floats, churned: Bools) -> list[CalibrationBin]:
+    """The share who churned in each band of scores, with Wilson's interval."""
+    scores = probability(odds)
+    bands = np.searchsorted(_SCORE_EDGES, scores)
+    rows = []
+    for band in np.unique(bands):
+        members = bands == band
+        n, k = int(members.sum()), int(churned[members].sum())
+        centre, reach = k + _Z**2 / 2, _Z * np.sqrt(k * (n - k) / n + _Z**2 / 4)
+        low, high = np.clip(np.array([centre - reach, centre + reach]) / (n + _Z**2), 0, 1)
+        rows.append(CalibrationBin(name, int(band) + 1, n, scores[members].mean(), k / n, low, high))
+    return rows
+
+
+def _feature_stats(features: Floats, churned: Bools) -> list[FeatureStats]:
+    return [
+        FeatureStats(
+            name,
+            FEATURE_SETS[level],
+            values[churned].mean(),
+            values[churned].std(ddof=1),
+            values[~churned].mean(),
+            values[~churned].std(ddof=1),
+            least_balanced_error(values, churned),
+        )
+        for name, level, values in zip(FEATURES, LEVELS, features.T, strict=True)
+    ]

@@ -1,0 +1,23 @@
+"""The features, in the order of their columns in `churn_features`, and the nested sets that they form."""
+
+import numpy as np
+
+from calltide.udf.types import Floats
+
+_ADDED_BY = {
+    "recency": "days_silent",
+    "usage": """calls calls_lately call_trend active_days days_missed days_known talk_minutes burst_share
+        calls_received received_lately""",
+    "network": "out_degree in_degree reciprocity silent_contacts quiet_contact_share silent_call_share",
+    "rpi": """rpis_joined rpi_trend rpis_as_source rpis_as_leader rpis_as_relay rpis_as_leaf star_rpis
+        chain_rpis rpi_size rpi_depth rpis_with_silent new_rpis_with_quiet rpi_quiet_share rpi_silent_share""",
+}
+FEATURE_SETS = tuple(_ADDED_BY)
+FEATURES = tuple(name for names in _ADDED_BY.values() for name in names.split())
+LEVELS = np.array([level for level, names in enumerate(_ADDED_BY.values()) for _ in names.split()])
+
+
+def unpack(values: Floats, n_keys: int) -> tuple[Floats, Floats]:
+    """Split rows that SQL laid end to end, each of `n_keys` keys and then the features."""
+    rows = values.reshape(-1, n_keys + len(FEATURES))
+    return rows[:, :n_keys].T, rows[:, n_keys:]

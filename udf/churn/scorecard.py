@@ -1,0 +1,46 @@
+"""The form of a churn model: log odds that are a sum of one curve per feature.
+
+    log odds = intercept + sum over features f and knots j of slope[f, j] * max(ln(1 + x[f]) - knot[f, j], 0)
+
+Being a sum, every score can be taken apart exactly. Being numbers, the model is stored without pickling.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from calltide.udf.types import Floats
+
+N_KNOTS = 3  # The first is 0, which makes its term a straight line.
+
+
+class Scorecard(NamedTuple):
+    """`knots` and `slopes` hold N_KNOTS values for each feature in turn."""
+
+    intercept: float
+    knots: Floats
+    slopes: Floats
+    typical: Floats  # Each feature's median among those who stayed.
+
+
+def hinges(features: Floats, knots: Floats) -> Floats:
+    """The model's terms: a row per person, and a column per feature and knot."""
+    return np.maximum(np.repeat(np.log1p(features), N_KNOTS, axis=1) - knots, 0)
+
+
+def effects(card: Scorecard, features: Floats) -> Floats:
+    """What each feature adds to each person's log odds. No matrix product, whose rounding varies with the batch."""
+    logs = np.log1p(features)
+    total = np.zeros_like(logs)
+    for j in range(N_KNOTS):
+        total += card.slopes[j::N_KNOTS] * np.maximum(logs - card.knots[j::N_KNOTS], 0)
+    return total
+
+
+def log_odds(card: Scorecard, features: Floats) -> Floats:
+    return card.intercept + effects(card, features).sum(axis=1)
+
+
+def probability(odds: Floats) -> Floats:
+    """The chance that goes with the given log odds."""
+    return np.exp(-np.logaddexp(0, -odds))

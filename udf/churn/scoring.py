@@ -1,0 +1,62 @@
+"""Scores for a batch of subscribers, each with its main reasons in words."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from calltide.udf.churn.features import FEATURES, unpack
+from calltide.udf.churn.scorecard import Scorecard, effects, probability
+from calltide.udf.types import Floats, Int32s
+
+MOST_REASONS = 3
+_LEAST_EFFECT = 0.2  # In log odds: odds higher by about a fifth.
+
+# Correlated features trade effects among themselves, so a reason is the summed effect of a group.
+# Its words quote the group's first feature.
+_REASONS = {
+    "days since the last call: {:.0f} (typically {:.0f})": "days_silent days_missed",
+    "days with a call: {:.0f} (typically {:.0f})": "active_days calls talk_minutes burst_share",
+    "calls lately: {:.0f} (typically {:.0f})": "calls_lately call_trend",
+    "days since the first call: {:.0f} (typically {:.0f})": "days_known",
+    "calls received: {:.0f} (typically {:.0f})": "calls_received received_lately in_degree",
+    "people called: {:.0f} (typically {:.0f})": "out_degree",
+    "contacts with calls both ways: {:.0%} (typically {:.0%})": "reciprocity",
+    "contacts who went quiet: {:.0%} (typically {:.0%})": "quiet_contact_share silent_contacts silent_call_share",
+    "RPIs joined: {:.0f} (typically {:.0f})": """rpis_joined rpi_trend rpis_as_source rpis_as_leader
+        rpis_as_relay rpis_as_leaf star_rpis chain_rpis rpi_size rpi_depth""",
+    "others in one of their RPIs who went quiet: about {:.0%} (typically {:.0%})": """rpi_quiet_share
+        rpi_silent_share rpis_with_silent new_rpis_with_quiet""",
+}
+GROUPS = [[FEATURES.index(name) for name in names.split()] for names in _REASONS.values()]
+
+
+class Scores(NamedTuple):
+    subscriber_ids: Int32s
+    scores: Floats
+    reasons: list[str]
+
+
+def score_churn(rows: Floats, intercept: float, knots: Floats, slopes: Floats, typical: Floats) -> Scores:
+    """`rows` holds, for each subscriber, their id and features. The other arguments are a `Scorecard`."""
+    (subscribers,), features = unpack(rows, 1)
+    card = Scorecard(intercept, knots, slopes, typical)
+    added = effects(card, features)
+    scores = probability(intercept + added.sum(axis=1))
+    reasons = _reasons(added - effects(card, typical[None]), features, typical)
+    return Scores(subscribers.astype(np.int32), scores, reasons)
+
+
+def _reasons(added: Floats, features: Floats, typical: Floats) -> list[str]:
+    """What raises each person's risk above a typical stayer's, the weightiest first."""
+    by_group = np.column_stack([sum(added[:, column] for column in group) for group in GROUPS])
+    by_group[np.round(features - typical, 2)[:, [group[0] for group in GROUPS]] == 0] = 0
+    phrases = np.empty(by_group.shape, dtype=object)
+    for column, (wording, (quoted, *_)) in enumerate(zip(_REASONS, GROUPS, strict=True)):
+        people = by_group[:, column] >= _LEAST_EFFECT
+        values, which = np.unique(features[people, quoted].round(2), return_inverse=True)
+        phrases[people, column] = np.array([wording.format(v, typical[quoted]) for v in values], object)[
+            which
+        ]
+
+    leading = np.take_along_axis(phrases, np.argsort(-by_group, kind="stable")[:, :MOST_REASONS], axis=1)
+    return ["; ".join(filter(None, row)) or "nothing points to leaving" for row in leading.tolist()]

@@ -1,0 +1,64 @@
+"""Trains on the early cut-offs, judges at the test cut-off, and refits on all of them for scoring."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from calltide.udf.churn.evaluation import Evaluation, evaluate
+from calltide.udf.churn.features import FEATURE_SETS, FEATURES, unpack
+from calltide.udf.churn.scorecard import Scorecard, effects, log_odds
+from calltide.udf.seeds import generator_for
+from calltide.udf.types import Floats
+
+TEST_CUTOFF = 1
+_CURVE_QUANTILES = np.linspace(0, 1, 41)
+
+
+class EffectPoint(NamedTuple):
+    feature: str
+    value: float
+    log_odds: float
+
+
+class Study(NamedTuple):
+    evaluation: Evaluation
+    card: Scorecard
+    curves: list[EffectPoint]
+    feature_sets: list[str]  # Those whose features earned a place in the model.
+
+
+def study_churn(rows: Floats, seed: int) -> Study:
+    """`rows` holds, for each case, its subscriber, cut-off id, outcome and features."""
+    # Importing scikit-learn takes a second, which a build with nothing to fit should not pay.
+    from threadpoolctl import threadpool_limits
+
+    from calltide.udf.churn.training import LEFT_OUT, Cases, Trainer
+
+    (subscriber, cutoff, churned), features = unpack(rows, 3)
+    cases = Cases(subscriber.astype(np.int64), cutoff.astype(np.int64), churned > 0, features)
+    cases = cases.take(np.lexsort((subscriber, cutoff)))
+    test = cases.take(cases.cutoff == TEST_CUTOFF)
+    rng = generator_for(seed, "churn")
+
+    with threadpool_limits(1):  # Threaded linear algebra rounds differently.
+        trainer = Trainer(cases.take(cases.cutoff > TEST_CUTOFF), rng)
+        freedoms = trainer.choose()
+        cards = [trainer.fit(freedoms[: level + 1]) for level in range(len(freedoms))]
+        card = Trainer(cases, rng).fit(freedoms)
+    return Study(
+        evaluate([log_odds(each, test.features) for each in cards], test.churned, test.features, rng),
+        card,
+        _curves(card, test.features),
+        [name for name, freedom in zip(FEATURE_SETS, freedoms, strict=True) if freedom != LEFT_OUT],
+    )
+
+
+def _curves(card: Scorecard, features: Floats) -> list[EffectPoint]:
+    """Each feature's effect across its observed values, against its typical value."""
+    grid = np.quantile(features, _CURVE_QUANTILES, axis=0, method="nearest")
+    added = effects(card, grid) - effects(card, card.typical[None])
+    return [
+        EffectPoint(name, grid[row, column], added[row, column])
+        for column, name in enumerate(FEATURES)
+        for row in np.unique(grid[:, column], return_index=True)[1]
+    ]

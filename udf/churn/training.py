@@ -1,0 +1,116 @@
+"""Fitting the scorecard by penalised logistic regression, and choosing how much each feature set may say."""
+
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from calltide.udf.churn.features import FEATURE_SETS, LEVELS
+from calltide.udf.churn.scorecard import N_KNOTS, Scorecard, hinges
+from calltide.udf.types import Bools, Floats, Ints
+
+MAX_CASES_PER_OUTCOME = 6000
+N_FOLDS = 3
+_DRIFT = 0.3
+
+
+class Cases(NamedTuple):
+    """One entry, or row, per subscriber and cut-off."""
+
+    subscriber: Ints
+    cutoff: Ints  # Larger is earlier.
+    churned: Bools
+    features: Floats
+
+    def take(self, rows: Ints | Bools) -> "Cases":
+        return Cases(self.subscriber[rows], self.cutoff[rows], self.churned[rows], self.features[rows])
+
+
+class Freedom(NamedTuple):
+    """Prior deviations of the standardised coefficients that one feature set adds: of lines, and of bends."""
+
+    line: float
+    bend: float
+
+
+LEFT_OUT = Freedom(0, 0)
+_FOR_RECENCY = (Freedom(2, 0), Freedom(2, 0.5))
+_FOR_OTHERS = (LEFT_OUT, Freedom(0.05, 0), Freedom(0.2, 0), Freedom(0.5, 0.3))
+
+
+class Trainer:
+    """Fits models to a bounded sample of the cases, and corrects their odds for the sampling."""
+
+    def __init__(self, cases: Cases, rng: np.random.Generator) -> None:
+        sides = np.flatnonzero(cases.churned), np.flatnonzero(~cases.churned)
+        churners, stayers = (rng.permutation(side)[:MAX_CASES_PER_OUTCOME] for side in sides)
+        self._correction = np.log(len(stayers) / len(sides[1]) * len(sides[0]) / len(churners))
+        self._cases = cases.take(np.concatenate([churners, stayers]))
+        self._typical = np.median(cases.features[stayers], axis=0)
+        self._knots = np.concatenate([_knots(column) for column in np.log1p(self._cases.features).T])
+        terms = hinges(self._cases.features, self._knots)
+        deviation = terms.std(axis=0)
+        self._centre = terms.mean(axis=0)
+        self._unit = np.divide(1, deviation, out=np.zeros_like(deviation), where=deviation > 1e-9)
+        self._terms = (terms - self._centre) * self._unit
+        self._cutoffs = _DRIFT * (self._cases.cutoff[:, None] == np.unique(self._cases.cutoff))
+        self._folds = _folds(self._cases, rng)
+
+    def choose(self) -> list[Freedom]:
+        """For each feature set in turn, the freedom with the least loss on people who were held out."""
+        chosen: list[Freedom] = []
+        loss = np.inf
+        for options in (_FOR_RECENCY, *[_FOR_OTHERS] * (len(FEATURE_SETS) - 1)):
+            losses = [
+                loss if option == LEFT_OUT else self._held_out_loss([*chosen, option]) for option in options
+            ]
+            loss = min(losses)
+            chosen.append(options[losses.index(loss)])
+        return chosen
+
+    def fit(self, freedoms: list[Freedom]) -> Scorecard:
+        """The model on as many feature sets as there are `freedoms`, at the latest cut-off's churn rate."""
+        scale, design = self._design(freedoms)
+        model = _regression().fit(design, self._cases.churned)
+        of_terms, of_cutoffs = np.split(model.coef_[0], [np.count_nonzero(scale)])
+        slopes = scale * self._unit
+        slopes[scale > 0] *= of_terms
+        intercept = model.intercept_[0] + _DRIFT * of_cutoffs[0] - slopes @ self._centre + self._correction
+        return Scorecard(float(intercept), self._knots, slopes, self._typical)
+
+    def _design(self, freedoms: list[Freedom]) -> tuple[Floats, Floats]:
+        """Scaling a column by its prior deviation turns the regression's unit penalty into that prior.
+
+        Each cut-off gets a column too, so that a drifting churn rate is not blamed on features that drift.
+        """
+        by_level = np.array(freedoms + [LEFT_OUT] * (len(FEATURE_SETS) - len(freedoms)), dtype=float)
+        scale = by_level[LEVELS][:, np.minimum(np.arange(N_KNOTS), 1)].ravel() * (self._unit > 0)
+        return scale, np.hstack([self._terms[:, scale > 0] * scale[scale > 0], self._cutoffs])
+
+    def _held_out_loss(self, freedoms: list[Freedom]) -> float:
+        _, design = self._design(freedoms)
+        churned, model, loss = self._cases.churned, _regression(), 0.0
+        for fold in range(N_FOLDS):
+            held = self._folds == fold
+            odds = model.fit(design[~held], churned[~held]).decision_function(design[held])
+            loss += np.logaddexp(0, np.where(churned[held], -odds, odds)).sum()
+        return loss
+
+
+def _regression() -> LogisticRegression:
+    return LogisticRegression(solver="newton-cholesky", warm_start=True)
+
+
+def _knots(values: Floats) -> Floats:
+    """Zero, then evenly spaced quantiles of the values that are not zero."""
+    knots = np.zeros(N_KNOTS)
+    if values.any():
+        knots[1:] = np.quantile(values[values > 0], np.arange(1, N_KNOTS) / N_KNOTS)
+    return knots
+
+
+def _folds(cases: Cases, rng: np.random.Generator) -> Ints:
+    """Each case's fold. A person's cases stay together, and churners are dealt out evenly."""
+    people, person = np.unique(cases.subscriber, return_inverse=True)
+    order = np.lexsort((rng.random(len(people)), np.bincount(person, cases.churned) > 0))
+    return (np.argsort(order) % N_FOLDS)[person]
