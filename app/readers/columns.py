@@ -34,7 +34,9 @@ class Table:
 
     def values(self, *columns: int) -> list[str]:
         """The sample's values in a column, or in several joined, where they are not blank."""
-        joined = (" ".join(row[column] for column in columns).strip() for row in self.records)
+        joined = (row[columns[0]] for row in self.records)
+        if len(columns) > 1:
+            joined = (" ".join(row[column] for column in columns).strip() for row in self.records)
         return [value for value in joined if value.lower() not in BLANK]
 
     def label(self, column: int) -> str:

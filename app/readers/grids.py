@@ -20,7 +20,7 @@ from calltide.readers import limits, text, workbook
 from calltide.readers.sources import Source
 from calltide.readers.text import Row
 
-SAMPLE_ROWS = 500
+SAMPLE_ROWS = 250
 _COMMENT = re.compile(r"\s*(#|%|//|```)")
 _IRREGULAR = "irregular row"
 T = TypeVar("T")
@@ -193,8 +193,9 @@ def scan(
     If it objects, or does not make one row of each line, the file is first copied in a regular form.
     """
     if grid.types:
-        picked = ", ".join(f"#{column + 1} as c{column}" for column in columns)
-        _typed(con, grid).project(f"1::bigint as line_offset, {picked}").create_view("typed_source")
+        _typed(con, grid).project(f"1::bigint as line_offset, {_by_position(columns)}").create_view(
+            "typed_source"
+        )
         try:
             return use("from typed_source")[1]
         finally:
@@ -215,6 +216,20 @@ def scan(
         ]
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def _by_position(columns: list[int]) -> str:
+    return ", ".join(f"#{column + 1} as c{column}" for column in columns)
+
+
+def read_parquet(paths: list[Path]) -> str:
+    files = ", ".join(literal(escape(str(path.absolute()))) for path in paths)
+    return f"read_parquet([{files}], hive_partitioning = false)"
+
+
+def parquet_cells(path: Path, columns: list[int]) -> str:
+    """A query of a Parquet file's columns. Its `line_offset` is the row's whole number, from 1."""
+    return f"select file_row_number + 1 as line_offset, {_by_position(columns)} from {read_parquet([path])}"
 
 
 def _read_csv(path: Path, types: dict[str, str], separator: str) -> str:

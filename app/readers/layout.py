@@ -36,6 +36,10 @@ class Layout:
     owner: str | None = None  # Of a phone's log that has no column for it.
     timezone: str | None = None
 
+    @property
+    def columns(self) -> list[int]:
+        return sorted({column for columns in self.roles.values() for column in columns})
+
 
 def survey(con: duckdb.DuckDBPyConnection, source: Source, options: ReadOptions) -> tuple[Grid, Table]:
     """The source's table of calls. A workbook's sheets of calls are read as one."""

@@ -24,6 +24,7 @@ UNREADABLE = "unreadable"  # Every reason that counts towards a refusal starts s
 _LONGEST_CALL_S = 7 * 86400
 _ZONED = "TIMESTAMP WITH TIME ZONE"
 _BLANKS = ", ".join(map(literal, BLANK))
+_COMMON_WORDS = ("", "in", "out", "call", "text")
 # Flags for what the words in a row say.
 _OUTGOING, _INCOMING, _TEXT, _NEITHER, _UNANSWERED = 1, 2, 4, 8, 16
 
@@ -126,6 +127,10 @@ class Parser:
                 start_ahead_s as utc_offset_s
             from (select *, {self._words()} as flags, {self._seconds()}::double as seconds from ({cells}))"""
 
+    def is_built_in(self, query: str) -> bool:
+        """Whether the query runs without the general parsers."""
+        return self._suffix not in query
+
     def _reasons(self) -> Iterator[tuple[str, str]]:
         layout = self.layout
         column = layout.roles["start"][-1]
@@ -160,7 +165,8 @@ class Parser:
         def flags(column: int, words: list[str]) -> str:
             value = f"coalesce(c{column}::varchar, '')"
             known = " ".join(
-                f"when {literal(word)} then {self._flags(column, word)}" for word in ["", *words]
+                f"when {literal(word)} then {self._flags(column, word)}"
+                for word in dict.fromkeys([*_COMMON_WORDS, *words])
             )
             return f"(case {value} {known} else flags_{self._suffix}({column}, {value}) end)"
 

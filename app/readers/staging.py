@@ -1,12 +1,13 @@
-"""Writes each source as a Parquet file with a parsed row for each of its rows.
+"""Parses each source into one row for each of its rows, and keeps them for `parsed_rows`.
 
 | Column | Holds |
 |---|---|
-| `line_offset` | The row's line in the source, less its `file_row_number` |
+| `line` | The row's line in the source |
 | `caller`, `callee` | As spelled |
 | `logged_by_caller` | In a phone's log, whether the row is outgoing |
 | `instant`, `started_at` | The start, in UTC where the zone is known, and on the local clock |
 | `ring_s`, `duration_s`, `cell`, `is_text` | Seconds before the answer, seconds of talk, the caller's cell, the kind |
+| `utc_offset_s` | How far ahead of UTC the time says it is |
 | `reason` | Why the row is not a call, if it is not |
 """
 
@@ -15,7 +16,6 @@ import hashlib
 import zoneinfo
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from glob import escape
 from pathlib import Path
 
 import duckdb
@@ -31,6 +31,7 @@ from calltide.readers.sources import Source
 
 # A file this short may be mostly footer, so it is judged together with the other files.
 _FEW_ROWS = 10
+_LARGE_BYTES = 10**15
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Staged:
     rows: int
     has_local_time: bool
     reading: dict[str, str]
+    query: str | None = None  # Stands in for the file at `path`, where the source needs no copy.
     unreadable: int = 0
     complaint: str = ""  # What to tell the user if too many rows are unreadable.
 
@@ -132,26 +134,19 @@ def _plan(
 def stage(con: duckdb.DuckDBPyConnection, job: Job) -> Staged:
     layout = job.layout
     parser = Parser(layout)
-
-    def write(cells: str) -> tuple[int, int]:
-        # Dictionaries of numbers cost more to build than they save in a file that is read once or twice.
-        ((n_rows,),) = con.execute(
-            f"copy ({parser.query(cells)}) to {grids.literal(job.path.absolute())} "
-            "(format parquet, preserve_order true, compression lz4, dictionary_size_limit 64, write_bloom_filter false)"
-        ).fetchall()
-        return n_rows, n_rows
-
-    columns = sorted({column for columns in layout.roles.values() for column in columns})
-    with grids.blaming(layout.grid.source), parser.registered(con):
-        n_rows = grids.scan(con, layout.grid, layout.body, columns, job.path.with_suffix(".csv"), write)
-    rows = f"read_parquet({grids.literal(escape(str(job.path.absolute())))}, file_row_number = true, hive_partitioning = false)"
-    faults = con.execute(
-        f"select reason, count(*), min(file_row_number + line_offset) from {rows} "
-        f"where reason ^@ '{UNREADABLE}' group by all order by 2 desc, 1"
-    ).fetchall()
-    ((n_stated, n_offsets),) = con.execute(
-        f"select count(utc_offset_s), count(nullif(utc_offset_s, 0)) from {rows}"
-    ).fetchall()
+    with grids.blaming(layout.grid.source):
+        query = _in_place(parser)
+        if not query:
+            _write(con, parser, job.path)
+        counts = con.execute(f"""
+            select
+                case when reason ^@ '{UNREADABLE}' then reason end as fault,
+                count(*), min(line), count(utc_offset_s), count(nullif(utc_offset_s, 0))
+            from ({query or _written([job.path])})
+            group by fault
+            order by 2 desc, fault""").fetchall()
+    n_rows, n_stated, n_offsets = (sum(row[column] for row in counts) for column in (1, 3, 4))
+    faults = [row[:3] for row in counts if row[0]]
     unreadable = sum(count for _, count, _ in faults)
     clock = _clock(layout, parser, n_stated * 2 > n_rows - unreadable, n_offsets > 0)
     return Staged(
@@ -160,9 +155,55 @@ def stage(con: duckdb.DuckDBPyConnection, job: Job) -> Staged:
         rows=n_rows,
         has_local_time=clock not in ("UTC", "relative"),
         reading=job.reading | {"clock": clock},
+        query=query,
         unreadable=unreadable,
         complaint=_complaint(parser, unreadable, n_rows, faults[0][0], faults[0][2]) if faults else "",
     )
+
+
+def parsed_rows(staged: Sequence[Staged]) -> str:
+    """A query for the rows of all the sources, with each one's `source_index`, from 0."""
+    queries = [
+        f"select {i} as source_index, * from ({file.query})" for i, file in enumerate(staged) if file.query
+    ]
+    if written := {i: file.path for i, file in enumerate(staged) if not file.query}:
+        index = f"{list(written)}[file_index::bigint + 1] as source_index,"
+        queries.append(_written(list(written.values()), index))
+    return " union all by name ".join(f"({query})" for query in queries)
+
+
+def _in_place(parser: Parser) -> str | None:
+    """A query that reads a large, well-typed Parquet file where it lies. A copy would cost more than all the parsing."""
+    grid = parser.layout.grid
+    if grid.container != "Parquet" or not grid.version or grid.version[0] < _LARGE_BYTES:
+        return None
+    query = parser.query(grids.parquet_cells(Path(grid.source), parser.layout.columns))
+    return (
+        f"select line_offset as line, * exclude (line_offset) from ({query})"
+        if parser.is_built_in(query)
+        else None
+    )
+
+
+def _write(con: duckdb.DuckDBPyConnection, parser: Parser, path: Path) -> None:
+    def copy(cells: str) -> tuple[int, None]:
+        # Dictionaries of numbers cost more to build than they save in a file that is read twice.
+        ((n_rows,),) = con.execute(f"""
+            copy ({parser.query(cells)}) to {grids.literal(path.absolute())} (
+                format parquet, preserve_order true, compression lz4, dictionary_size_limit 64,
+                write_bloom_filter false
+            )""").fetchall()
+        return n_rows, None
+
+    layout = parser.layout
+    with parser.registered(con):
+        grids.scan(con, layout.grid, layout.body, layout.columns, path.with_suffix(".csv"), copy)
+
+
+def _written(paths: list[Path], more_columns: str = "") -> str:
+    """Numbering rows as they are read would hold DuckDB to one thread, so lines come from positions in the copy."""
+    return f"""select {more_columns} file_row_number + line_offset as line, * exclude (line_offset)
+        from {grids.read_parquet(paths)}"""
 
 
 def _clock(layout: Layout, parser: Parser, is_stated: bool, has_offsets: bool) -> str:

@@ -1,0 +1,18 @@
+-- One row per day on which a call starts before the same caller's previous timed call has ended, by more than the
+-- clock's tick explains. Switchboards and conference calls do this, and so does a duration in the wrong unit.
+-- build: internal table per day
+with timed as (
+    select
+        day,
+        epoch(instant) as start_s,
+        lag(epoch(instant) + duration_s) over (partition by day, caller_id order by call_id) as previous_end_s
+    from calls
+    where duration_s is not null
+)
+
+select
+    day,  -- The day.
+    count(*) as n_calls  -- Calls that start during the one before.
+from timed
+where start_s + (select tick_s from clock) <= previous_end_s
+group by day

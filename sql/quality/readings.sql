@@ -1,0 +1,14 @@
+-- What was read as what: one row per item, such as the caller's column or the encoding, and per way it was read.
+-- build: table
+with items as (
+    select unnest(map_entries(reading::json::map(varchar, varchar)), recursive := true)
+    from sources
+)
+
+select
+    key as item,  -- A role such as caller or start, or a property such as encoding, time spelling or clock.
+    value as read_as,  -- The column that filled the role, or the property's value.
+    count(*) as n_sources  -- Inputs that were read so.
+from items
+group by item, read_as
+order by item, n_sources desc, read_as
