@@ -14,7 +14,7 @@ from calltide.privacy import key_id, load_key
 from calltide.readers.options import ReadOptions
 from calltide.resources import Resources
 
-ALWAYS_BUILT = ["calltide_info", "given_churn", "subscribers", "calls", "excluded_rows", "days"]
+ALWAYS_BUILT = ["calltide_info", "given_churn", "excluded_rows", "subscribers", "calls", "days"]
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,7 @@ def write_draft(
         shutil.rmtree(runner.staging, ignore_errors=True)
         for each in job.steps:
             runner.run(each)
-            if each.name == "calls":
+            if each.name == "excluded_rows":
                 require_calls(con)
         store.write_recipe(con, job.recipe._replace(calls_dir=runner.calls_dir))
         summary = summarise(con, request.target, request.only or [])
@@ -147,6 +147,6 @@ def load(con: Connection, job: Job, runner: Runner, sources: dict[int, object]) 
 
 
 def require_calls(con: Connection) -> None:
-    if not value(con, "select exists (from calls)"):
+    if not value(con, "select (select count(*) from records) > (select count(*) from excluded_rows)"):
         reasons = "; ".join(f"{reason}: {count:,}" for reason, count in exclusion_counts(con).items())
         raise CalltideError(f"The input holds no usable call ({reasons or 'it has no rows'}).")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, get_type_hints
 
 import duckdb
+from duckdb.func import ARROW, SPECIAL
 
 import calltide.udf
 from calltide.errors import CalltideError
@@ -110,8 +111,8 @@ class Udfs:
             vectorise(function, self.map_rows),
             [*argument_types],
             result_type,
-            type=duckdb.func.ARROW,
-            null_handling=duckdb.func.SPECIAL,
+            type=ARROW,
+            null_handling=SPECIAL,
         )
         parameters = inspect.signature(function).parameters.values()
         declared = [

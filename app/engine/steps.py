@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from graphlib import TopologicalSorter
 from itertools import takewhile
 from pathlib import Path
 
@@ -89,17 +88,20 @@ def step(name: str) -> Step:
 
 def plan(targets: Iterable[str]) -> list[Step]:
     """The targets and all that they need, each after its inputs."""
-    graph: dict[str, list[str]] = {}
-    waiting = list(targets)
-    while waiting:
-        name = waiting.pop(0)
+    ordered: dict[str, Step] = {}
+
+    def visit(name: str) -> None:
         if name not in FILES:
             known = sorted(name for name in FILES if step(name).place == "main")
             raise CalltideError(f"There is no table {name!r}. The tables are {', '.join(known)}.")
-        if name not in graph:
-            graph[name] = step(name).needs
-            waiting += graph[name]
-    return [step(name) for name in TopologicalSorter(graph).static_order()]
+        if name not in ordered:
+            for need in step(name).needs:
+                visit(need)
+            ordered[name] = step(name)
+
+    for target in targets:
+        visit(target)
+    return list(ordered.values())
 
 
 @cache

@@ -45,7 +45,8 @@ def contents(path, without=()):
 def assert_same(path, other, without=()):
     mine, theirs = contents(path, without), contents(other, without)
     assert mine.keys() == theirs.keys()
-    assert [name for name in mine if mine[name] != theirs[name]] == []
+    different = [name for name in mine if mine[name] != theirs[name]]
+    assert not different, different
 
 
 def rows(path, sql):
