@@ -6,6 +6,7 @@ select
     call_id,  -- The later call.
     day,  -- The day, counted from day_start_hour.
     (epoch_us(instant) - lag(epoch_us(instant)) over same_day) / 1e6 as gap_s,  -- Seconds elapsed, start to start. Zero means less than one tick of the log's clock.
+    (lag(epoch_us(instant)) over same_day - lag(epoch_us(instant), 2) over same_day) / 1e6 as previous_gap_s,  -- The gap before this one, if the day has one.
     cast(row_number() over same_day - 1 as integer) as position,  -- 1 for the subscriber's first gap of the day, 2 for the next.
     lag(started_at) over same_day as opened_at  -- When the earlier call started, in local time.
 from calls

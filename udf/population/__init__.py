@@ -1,1 +1,7 @@
-FUNCTIONS: dict[str, list[str]] = {}
+FUNCTIONS = {
+    "classes": ["classify_gaps"],
+    "groups": ["same_law_p_value"],
+    "power_law": ["fit_power_law"],
+    "runs": ["count_runs"],
+    "tails": ["fit_tail", "fit_count_tail"],
+}

@@ -1,0 +1,31 @@
+-- One subscriber's outgoing calls, labelled high or low activity at a threshold in seconds (the burst paper's figure 1).
+-- A call is high activity if its gap is at most the threshold. A day's first call is low activity.
+-- build: table macro(id, threshold_s)
+with labelled as (
+    select call_id, day, started_at, gap_s, coalesce(gap_s <= threshold_s, false) as is_high
+    from (select call_id, day, started_at from calls where caller_id = id)
+    left join (select call_id, gap_s from gaps where subscriber_id = id) using (call_id)
+),
+
+neighboured as (
+    select
+        *,
+        is_high is distinct from lag(is_high) over same_day as starts_run,
+        coalesce(lead(is_high) over same_day, false) as precedes_high
+    from labelled
+    window same_day as (partition by day order by call_id)
+)
+
+select
+    call_id,  -- The call.
+    day,  -- Its day.
+    started_at,  -- Its start, in local time.
+    gap_s,  -- Seconds since the previous call. NULL for the day's first.
+    is_high,  -- Whether it is high activity.
+    count(*) filter (starts_run) over so_far as run,  -- Numbers the runs of equal labels, which end with the day.
+    case
+        when is_high or precedes_high then count(*) filter (precedes_high and not is_high) over so_far
+    end as burst  -- Numbers the bursts. NULL outside them.
+from neighboured
+window so_far as (order by call_id rows unbounded preceding)
+order by call_id

@@ -1,0 +1,36 @@
+-- Lengths of runs of high (e_h) and low (e_l) activity, pooled over subscribers with at least min_gaps gaps (the burst
+-- paper's figure 2A and B). One row per threshold, kind of run and length that occurs or is expected.
+-- build: table
+with entries as (
+    select
+        unnest(runs.threshold) as choice,
+        unnest(runs.is_high) as is_high,
+        unnest(runs.length) as length,
+        unnest(runs.n_runs) as observed,
+        unnest(runs.n_memoryless) as expected
+    from caller_runs
+),
+
+pooled as (
+    select
+        choice,
+        is_high,
+        length,
+        sum(observed)::bigint as n_runs,
+        stable_sum(expected) as expected,
+        count_if(observed > 0)::bigint as n_people
+    from entries
+    group by all
+)
+
+select
+    scales[choice] as scale,  -- fixed: the threshold is in seconds. scaled: it is in each subscriber's mean gaps.
+    thresholds[choice] as threshold,  -- The longest gap of a high-activity call.
+    if(is_high, 'e_h', 'e_l') as run,  -- High or low activity.
+    length,  -- Calls in the run.
+    n_runs,  -- Runs of this length.
+    n_runs / sum(n_runs) over (partition by choice, is_high) as share,  -- Their share of such runs at this threshold.
+    if(is_high, expected, null) as n_memoryless,  -- For e_h, the runs expected if each subscriber went on with a fixed probability of their own.
+    n_people  -- Subscribers with a run of this length.
+from pooled, study_thresholds
+order by scale, threshold, run, length
