@@ -52,11 +52,11 @@ def _area_test(gaps: Floats, day_sizes: Ints, tick_s: float, sampler: Sampler) -
     def draw(count: int, key: int) -> Floats:
         rows = np.empty((count, len(openers)), np.float32)
         draw_steps(rows, fit.lambda_b * fit.t_p, fit.lambda_n * fit.t_p, fit.p_nb, fit.p_bn, openers, key)
-        in_order = rows[:, :n].astype(np.float64)
+        in_order, ordered = np.empty((2, count, n))
+        in_order[:] = rows[:, :n]
         rows.sort()
-        return fit_rows(in_order, rows[:, :n].astype(np.float64), day_sizes, steps, widths, True).numbers[
-            :, -1
-        ]
+        ordered[:] = rows[:, :n]
+        return fit_rows(in_order, ordered, day_sizes, steps, widths, True).numbers[:, -1]
 
     verdict = sampler.test("area", fits.numbers[0, -1], draw, n, two_tailed=True)
     return AreaTest(*verdict, None if verdict.replicas else "no replica of the fitted model could be fitted")
