@@ -1,7 +1,11 @@
 """Rapid propagation of information: trees of calls, their two generative models, and tests against chance."""
 
 FUNCTIONS: dict[str, list[str]] = {
+    "chance": ["compare_with_chance"],
+    "colocation": ["excess_p_value"],
     "forest": ["grow_forest"],
+    "sequence_check": ["compare_with_sequence_model"],
     "sequence_model": ["fit_dgx"],
+    "stability": ["measure_stability"],
     "tree_model": ["tree_size_laws"],
 }

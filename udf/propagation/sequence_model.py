@@ -33,6 +33,7 @@ class Runs(NamedTuple):
 class Dgx(NamedTuple):
     mu: float
     sigma: float
+    probabilities: Floats
 
 
 def dgx_log_probabilities(mu: float, sigma: float, fewest: int, most: int) -> Floats:
@@ -45,10 +46,10 @@ def dgx_log_probabilities(mu: float, sigma: float, fewest: int, most: int) -> Fl
 
 def fit_dgx(values: Ints, counts: Ints, fewest: int, most: int) -> Dgx | None:
     """Maximum likelihood, where `values[i]` was seen `counts[i]` times. It takes three distinct values."""
-    from scipy.optimize import minimize
-
     if len(values) < 3:
         return None
+    from scipy.optimize import minimize
+
     order = np.argsort(values)
     values, shares = values[order], counts[order] / counts.sum()
 
@@ -56,7 +57,8 @@ def fit_dgx(values: Ints, counts: Ints, fewest: int, most: int) -> Dgx | None:
         return -shares @ dgx_log_probabilities(x[0], x[1], fewest, most)[values - fewest]
 
     start = [shares @ np.log(values), 0.5]
-    return Dgx(*minimize(loss, start, bounds=[(-20, 20), (0.05, 10)], tol=1e-12).x)
+    mu, sigma = minimize(loss, start, bounds=[(-20, 20), (0.05, 10)], tol=1e-12).x
+    return Dgx(mu, sigma, np.exp(dgx_log_probabilities(mu, sigma, fewest, most)))
 
 
 def sample_runs(rng: np.random.Generator, model: LeaderModel, n_runs: int) -> Runs:

@@ -26,6 +26,7 @@ class SizeLaw(NamedTuple):
     topology: str
     n_subscribers: int
     probability: float
+    share_of_topology: float
 
 
 def law_of(depth: int, source_children: int) -> int:
@@ -105,9 +106,22 @@ def size_probabilities(laws: Floats, largest: int) -> Floats:
     return sizes
 
 
-def tree_size_laws(law: Ints, n_children: Ints, n_members: Ints) -> list[SizeLaw]:
-    """Fit the model to counts of members, and give the probability of each topology and size."""
+def tree_size_laws(law: Ints, n_children: Ints, n_members: Ints, min_subscribers: int) -> list[SizeLaw]:
+    """Fit the model to counts of members, and give the probability of each topology and size of RPI."""
+    if min_subscribers > LARGEST_SIZE:
+        return []
     laws = fit_laws(law, n_children, n_members)
-    shapes = topology_probabilities(laws, LARGEST_SIZE)
-    shapes["other"] = np.maximum(size_probabilities(laws, LARGEST_SIZE) - sum(shapes.values()), 0)
-    return [SizeLaw(name, n, shapes[name][n]) for name in shapes for n in range(2, LARGEST_SIZE + 1)]
+    # No member has more children than a law allows, so only chains can be larger than this.
+    shapes = topology_probabilities(laws, max(LARGEST_SIZE, laws.shape[1] + 1))
+    totals = {name: sizes[min_subscribers:].sum() for name, sizes in shapes.items()}
+    onward = laws[law_of(2, 1), 1]
+    totals["chain"] += shapes["chain"][-1] * onward / (1 - onward)
+
+    any_shape = size_probabilities(laws, LARGEST_SIZE)
+    totals["other"] = 1 - any_shape[:min_subscribers].sum() - sum(totals.values())
+    shapes["other"] = np.maximum(any_shape - sum(sizes[: len(any_shape)] for sizes in shapes.values()), 0)
+    return [
+        SizeLaw(name, n, sizes[n], sizes[n] / totals[name] if totals[name] > 1e-12 else np.nan)
+        for name, sizes in shapes.items()
+        for n in range(min_subscribers, LARGEST_SIZE + 1)
+    ]

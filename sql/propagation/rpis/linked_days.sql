@@ -9,7 +9,7 @@ with day_calls as (
             callee_id: list(callee_id),
             instant: list(epoch_us(instant)),
             started_at: list(epoch_us(started_at)),
-            duration_s: list(coalesce(duration_s, 0))
+            duration_s: list(length_s(ring_s, duration_s))
         } as call_lists
     from calls
     group by day

@@ -1,5 +1,5 @@
 -- One row per call that belongs to an RPI.
--- build: table per day
+-- build: table per day, bulky
 select
     unnest(forest.calls.rpi_id) as rpi_id,  -- The RPI.
     day,  -- Its day.

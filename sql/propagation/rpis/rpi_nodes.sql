@@ -1,6 +1,6 @@
 -- One row per RPI and member: the tree along which information could have flowed. A member's parent is the
 -- other party of the RPI's first call that involves them, whichever of the two dialled.
--- build: table per day
+-- build: table per day, bulky
 select
     unnest(forest.nodes.rpi_id) as rpi_id,  -- The RPI.
     day,  -- Its day.

@@ -1,0 +1,30 @@
+-- One row per statistic, in the log and in null_replicas shuffled logs. In those each caller's own active days
+-- change places, weekdays apart from weekends, and times of day are kept. A large log is sampled.
+--
+-- relays: calls from B to a third person within the window after a call to B. rpis: RPIs. rpi_calls: calls in
+-- them. mean_size, largest_size: their members. mean_depth: their depth. deep_rpis: RPIs of depth 3 or more.
+-- giant_share: the share of calls that lie in their day's largest RPI.
+-- build: table
+with compared as (
+    select
+        n_calls,
+        n_people,
+        unnest(
+            compare_with_chance(lists, [rpi_window_s], rpi_min_subscribers, null_replicas, seed),
+            recursive := true
+        )
+    from call_sample, settings
+)
+
+select
+    statistic,  -- What is measured. relays is the direct sign of propagation.
+    observed,  -- Its value in the tested calls.
+    expected,  -- Its mean in the shuffled logs; NULL if no caller has two days that can change places.
+    expected_sd,  -- Its standard deviation in them.
+    observed / nullif(expected, 0) as ratio,  -- Observed over expected: 1 is chance.
+    p_value,  -- (Shuffled logs with as large a value + 1) / (null_replicas + 1).
+    (select count(*) from sampled_days) as n_days,  -- Days tested.
+    n_calls,  -- Calls tested.
+    n_people  -- People in those calls.
+from compared
+order by position

@@ -1,0 +1,10 @@
+-- The least degree of a hub, such that at most 5% of subscribers have as much, services aside. NULL if none has.
+-- build: internal table
+with shares as (
+    select degree, sum(count(*)) over (order by degree desc) / sum(count(*)) over () as share_as_large
+    from degrees
+    anti join service_ids using (subscriber_id)
+    group by degree
+)
+
+select min(degree) as least_degree from shares where share_as_large <= 0.05

@@ -1,0 +1,11 @@
+-- The precision-recall curve of predicting that whoever led at least K RPIs in 3 days will lead in the next 14,
+-- pooled over the windows of leader_stability.
+-- build: table
+select
+    log,  -- observed or baseline.
+    min_rpis,  -- K, up to 30.
+    n_predicted,  -- Predictions made, over all windows.
+    "precision",  -- The share of them that came true.
+    recall  -- The share of the testing leaders who were predicted.
+from (select unnest(result.predictions, recursive := true) from stability)
+order by log desc, min_rpis

@@ -1,0 +1,14 @@
+-- How leaders differ from hubs (the top 5% by degree): one row per combination that occurs, services aside.
+-- build: table
+select
+    rank is not null as is_leader,  -- Whether they led an RPI.
+    coalesce(degrees.degree >= least_degree, false) as is_hub,  -- Whether they are hubs.
+    count(*) as n_people,  -- Such subscribers.
+    median(degrees.degree) as median_degree,  -- Their median number of contacts.
+    coalesce(sum(n_rpis), 0)::bigint as n_rpis  -- RPIs that they led.
+from degrees
+anti join service_ids using (subscriber_id)
+left join leaders using (subscriber_id)
+cross join hub_degree
+group by 1, 2
+order by 1 desc, 2 desc

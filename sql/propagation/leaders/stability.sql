@@ -1,0 +1,10 @@
+-- The stability of leaders, in one row: NULL unless some 3 days and the 14 after them both have a leader.
+-- build: internal table
+with led as (
+    select list(day - (select min(day) from days)) as day_indexes, list(leader_id) as leader_ids
+    from rpis
+    where leader_id is not null
+)
+
+select measure_stability(day_indexes, leader_ids, (select count(*) from days), seed) as result
+from led, settings

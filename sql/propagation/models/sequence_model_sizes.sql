@@ -1,0 +1,32 @@
+-- One row per size of RPI: the calls of propagation_tests beside simulations of the fitted call-sequence model.
+-- build: table
+with runs as (
+    select list(subscriber_id) as leader_ids
+    from leader_days
+    semi join sampled_days using (day)
+    where n_reached >= (select fewest from leader_fit)
+),
+
+compared as (
+    select unnest(
+        compare_with_sequence_model(
+            lists,
+            struct_pack(mu := dgx.mu, sigma := dgx.sigma, fewest, most, mean_gap_s, prompted_share),
+            leader_ids,
+            (select if(count(from_time) = 0, 1, call_sample.n_calls / sum(n_calls)) from sampled_days),
+            rpi_window_s,
+            rpi_min_subscribers,
+            seed
+        ),
+        recursive := true
+    )
+    from call_sample, leader_fit, runs, settings
+    where dgx is not null
+)
+
+select
+    n_subscribers,  -- The size.
+    observed,  -- RPIs of this size in the tested calls.
+    expected  -- Their mean number in five simulated logs.
+from compared
+order by n_subscribers

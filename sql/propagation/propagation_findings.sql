@@ -1,0 +1,109 @@
+-- What the analysis of propagation found, in plain sentences.
+-- build: table
+with found as (
+    select if(
+        count(*) = 0,
+        'No RPI was found. Lower rpi_min_subscribers or raise rpi_window_s to find smaller or slower ones.',
+        format(
+            'RPIs (rapid chains of calls among {} or more people): {:,}, with {:.1f}% of the calls. The commonest shape is {} ({:.0f}%).',
+            (select rpi_min_subscribers from settings),
+            sum(n_rpis)::bigint,
+            100 * (select sum(n_calls) from rpis) / (select sum(n_calls) from days),
+            arg_max(topology, (n_rpis, topology)),
+            100 * max(share)
+        )
+    ) as finding
+    from rpi_topologies
+),
+
+chance as (
+    select case
+        when expected is null
+            then 'Propagation was not tested against chance: no caller is active on two weekdays or on two weekend days.'
+        when observed = 0 then 'No call was relayed to a third person within rpi_window_s.'
+        else format(
+            'Calls are relayed to a third person {} (p = {:.2g}), {}.{}',
+            coalesce(format('{:.2f} times as often as by chance', ratio), 'although they never are by chance'),
+            p_value,
+            case
+                when p_value <= alpha then 'which is more than coincidence'
+                when 1 / (null_replicas + 1) > alpha then 'but null_replicas is too low for a verdict at alpha'
+                else 'which coincidence can explain'
+            end,
+            if(
+                (select count(from_time) > 0 from sampled_days) or n_days < (select count(*) from rpi_days),
+                format(' The test used {:,} calls of {} days; raise null_sample_calls for more.', n_calls, n_days),
+                ''
+            )
+        )
+    end as finding
+    from propagation_tests, settings
+    where statistic = 'relays'
+),
+
+percolation as (
+    select format(
+        'Trees percolate: the largest RPI of each day holds {:.0f}% of the calls. Lower rpi_window_s to tell events apart.',
+        100 * observed
+    ) as finding
+    from propagation_tests
+    where statistic = 'giant_share' and observed >= 0.25 and n_calls >= 100 * n_days
+),
+
+led as (
+    select format(
+        'People who led an RPI: {:,}, of whom {:.0f}% are hubs (the top 5% by contacts).',
+        count(*),
+        100 * avg(is_hub::integer)
+    ) as finding
+    from leaders
+    having count(*) > 0
+),
+
+stable as (
+    select coalesce(
+        'The stability of leaders was not measured. ' || reason,
+        format(
+            'Of the leaders of any 3 days, {:.0f}% lead again in the next 14, against {:.0f}% if leaders were drawn at random.',
+            100 * observed,
+            100 * baseline
+        )
+    ) as finding
+    from leader_stability
+    where statistic = 'S2' and exists (from leaders)
+),
+
+met as (
+    select coalesce(
+        'Co-location was not tested. ' || reason,
+        format(
+            'After an RPI, {:.1f}% of the pairs who were apart are next seen in one cell, against {:.1f}% on other days (p {}), {}.',
+            100 * observed,
+            100 * expected,
+            if(p_value < 0.001, '< 0.001', format('= {:.2g}', p_value)),
+            if(p_value <= alpha, 'so RPIs do precede meetings', 'which coincidence can explain')
+        )
+    ) as finding
+    from colocation, settings
+    where exists (from rpis) and exists (from calls where cell is not null)
+),
+
+services as (
+    select format('Service numbers left out of RPIs (see service_calls_per_day): {:,}.', count(*)) as finding
+    from service_ids
+    having count(*) > 0
+)
+
+select
+    position,  -- The order in which to read them.
+    finding  -- The sentence.
+from (
+    select 1 as position, finding from found
+    union all select 2, finding from chance
+    union all select 3, finding from percolation
+    union all select 4, finding from led
+    union all select 5, finding from stable
+    union all select 6, finding from met
+    union all select 7, finding from services
+)
+order by position

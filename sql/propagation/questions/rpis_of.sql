@@ -1,0 +1,20 @@
+-- The RPIs that a number took part in, with its role in each: from rpis_of('number').
+-- build: table macro(wanted_number)
+select
+    rpi_id,
+    started_at,
+    case
+        when subscriber_id = leader_id then 'leader'
+        when subscriber_id = source_id then 'source'
+        when n_children > 0 then 'relay'
+        else 'leaf'
+    end as role,
+    n_children,
+    n_subscribers,
+    rpis.depth,
+    topology
+from subscribers
+join rpi_nodes using (subscriber_id)
+join rpis using (rpi_id)
+where number = wanted_number::varchar
+order by rpi_id

@@ -1,0 +1,101 @@
+from collections import defaultdict
+from datetime import timedelta
+
+import numpy as np
+import pytest
+
+from calltide.udf.propagation.chance import compare_with_chance
+from calltide.udf.propagation.sample import DAY_SPACING, Log
+from tests.propagation import oracle
+from tests.propagation.oracle import MONDAY
+from tests.propagation.traffic import as_sample, as_table, independent_callers
+
+
+def relay_test(seed, **traffic):
+    sample = as_sample(*independent_callers(np.random.default_rng(seed), **traffic))
+    return compare_with_chance(sample, np.array([1200.0]), 5, 19, seed)[0]
+
+
+def test_observed_values_equal_the_oracles_under_every_window(build):
+    rows = oracle.random_log(5, 300, 40)
+    con = build(rows, only=["window_sweep", "propagation_tests"], service_calls_per_day=7, day_start_hour=4)
+    services = oracle.services(rows, 7)
+    assert services
+    for window_s in 30, 300, 1200, 7200:
+        flows = [(tree, oracle.flow(tree)) for tree in oracle.trees(rows, window_s, services)]
+        rpis = [
+            (len(tree), len(flow), max(d for _, d in flow.values())) for tree, flow in flows if len(flow) >= 5
+        ]
+        n_calls, size, depth = np.transpose(rpis)
+        found = dict(
+            con.execute(
+                "select statistic, observed from window_sweep where window_s = ?", [window_s]
+            ).fetchall()
+        )
+        if window_s == 1200:
+            assert found == dict(con.execute("select statistic, observed from propagation_tests").fetchall())
+        assert 0 < found.pop("giant_share") <= 1
+        assert found == pytest.approx(
+            {
+                "relays": oracle.relays(rows, window_s, services),
+                "rpis": len(rpis),
+                "rpi_calls": n_calls.sum(),
+                "mean_size": size.mean(),
+                "largest_size": size.max(),
+                "mean_depth": depth.mean(),
+                "deep_rpis": (depth >= 3).sum(),
+            }
+        )
+
+
+def test_the_null_moves_whole_days_among_a_callers_own_days_of_one_kind():
+    def diaries(calls):
+        days = defaultdict(list)
+        for caller, callee, start in zip(*calls[:3], strict=True):
+            days[caller, int(start // DAY_SPACING)].append((callee, start % DAY_SPACING))
+        return days
+
+    def without_dates(days):
+        return sorted((caller, day % 7 >= 5, calls) for (caller, day), calls in days.items())
+
+    rng = np.random.default_rng(0)
+    log = Log(as_sample(*independent_callers(rng, n_people=30)))
+    shuffled = log.shuffled(rng)
+    before, after = diaries(log.observed()), diaries(shuffled)
+    assert np.all(np.diff(shuffled.start) >= 0)
+    assert before != after
+    assert before.keys() == after.keys()
+    assert without_dates(before) == without_dates(after)
+
+
+def test_independent_callers_give_a_ratio_of_one_and_p_values_that_hold_their_size():
+    results = [relay_test(seed, n_people=100, n_days=21) for seed in range(200)]
+    p_values = np.array([result.p_value for result in results])
+    assert np.mean([result.observed / result.expected for result in results]) == pytest.approx(1, abs=0.02)
+    assert np.mean(p_values <= 0.05) < 0.09
+    assert 0.38 < np.mean(p_values <= 0.5) < 0.6
+
+
+@pytest.mark.parametrize("sample_calls", [None, 12_000, 5_000])
+@pytest.mark.parametrize("relayed_share", [0, 0.03])
+def test_relayed_calls_are_found_in_whole_and_in_sampled_logs(build, relayed_share, sample_calls):
+    log = as_table(*independent_callers(np.random.default_rng(1), 1000, 14, relayed_share))
+    con = build(log, only=["propagation_tests"], null_sample_calls=sample_calls, day_start_hour=4)
+    query = "select ratio, p_value, n_calls from propagation_tests where statistic = 'relays'"
+    ratio, p_value, n_calls = con.execute(query).fetchone()
+    assert n_calls == pytest.approx(sample_calls or len(log), rel=0.2)
+    assert (p_value <= 0.01) == (relayed_share > 0)
+    if not relayed_share and not sample_calls:
+        assert 0.95 < ratio < 1.05
+
+
+def test_a_weekday_and_a_weekend_day_cannot_be_shuffled(build):
+    rows = [
+        (a, b, MONDAY + timedelta(days=day, minutes=i), 5)
+        for day in (0, 5)
+        for i, (a, b) in enumerate(["ab", "bc"])
+    ]
+    con = build(rows, only=["propagation_findings"], day_start_hour=4)
+    query = "select observed, expected, p_value from propagation_tests where statistic = 'relays'"
+    assert con.execute(query).fetchone() == (2, None, None)
+    assert "not tested against chance" in str(con.execute("from propagation_findings").fetchall())

@@ -1,0 +1,56 @@
+"""Logs with a known truth, for the tests and the long statistical runs."""
+
+import numpy as np
+import pyarrow as pa
+
+from calltide.udf.propagation.sample import Sample
+
+FIRST_DAY = np.datetime64("2024-01-01T04:00:00")
+
+
+def as_table(caller, callee, day, start_s, duration_s, **more):
+    start = FIRST_DAY + (86_400 * day + start_s).astype("timedelta64[s]")
+    text = {
+        name: pa.array(ids).cast(pa.string())
+        for name, ids in dict(caller=caller, callee=callee, **more).items()
+    }
+    return pa.table({**text, "start": start, "duration": np.ceil(duration_s)})
+
+
+def independent_callers(rng, n_people=300, n_days=28, relayed_share=0.0):
+    """Bursty callers with their own rates, hours, contacts and joining days, and quieter, later weekends.
+
+    Returns (caller, callee, day, start_s, duration_s).
+    """
+    rate = rng.lognormal(0.3, 0.8, n_people)
+    midday_s = rng.normal(10 * 3600, 3600, n_people)
+    joined = np.where(rng.random(n_people) < 0.5, 0, rng.integers(n_days, size=n_people))
+    contacts = (np.arange(n_people)[:, None] + rng.integers(1, n_people, (n_people, 8))) % n_people
+    person, day = np.nonzero(np.arange(n_days) >= joined[:, None])
+    is_weekend = day % 7 >= 5
+    session = np.repeat(np.arange(len(day)), rng.poisson(rate[person] * np.where(is_weekend, 0.6, 1)))
+    opening_s = rng.normal((midday_s[person] + 7200 * is_weekend)[session], 3 * 3600)
+    lengths = rng.geometric(0.5, len(session))
+    elapsed_s = np.cumsum(rng.exponential(150, lengths.sum()))
+    start_s = elapsed_s + np.repeat(opening_s - elapsed_s[np.cumsum(lengths) - lengths], lengths)
+    caller, day = person[np.repeat(session, lengths)], day[np.repeat(session, lengths)]
+    callee, duration_s = contacts[caller, rng.integers(8, size=len(caller))], rng.exponential(90, len(caller))
+
+    heard = np.flatnonzero(rng.random(len(caller)) < relayed_share)
+    relays = (
+        callee[heard],
+        contacts[callee[heard], rng.integers(8, size=len(heard))],
+        day[heard],
+        start_s[heard] + duration_s[heard] + rng.uniform(0, 600, len(heard)),
+        duration_s[heard],
+    )
+    columns = list(map(np.append, (caller, callee, day, start_s, duration_s), relays))
+    return [column[(columns[3] >= 0) & (columns[3] < 86_399)] for column in columns]
+
+
+def as_sample(caller, callee, day, start_s, duration_s):
+    """What call_sample holds for these calls, so that many logs can be tested without a build each."""
+    active_caller, active_day = np.int32(np.divmod(np.unique(caller * 1000 + day), 1000))
+    people = np.arange(max(caller.max(), callee.max()) + 1, dtype=np.int32)
+    calls = np.arange(len(caller)), *np.int32([caller, callee, day]), np.int64(start_s) * 10**6, duration_s
+    return Sample(*calls, active_caller, active_day, np.int32(active_day % 7 >= 5), people, people)

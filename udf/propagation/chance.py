@@ -1,0 +1,103 @@
+"""Propagation against a null in which each caller's own active days change places."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from calltide.udf.propagation.sample import DAY_SPACING, Log, Sample
+from calltide.udf.propagation.trees import DEPTH, FIRST_CALL, MICROS, N_CALLS, SIZE, Calls, Flow
+from calltide.udf.seeds import generator_for
+from calltide.udf.types import Floats, Int32s
+
+DEEP = 3
+
+
+class Statistics(NamedTuple):
+    relays: float
+    rpis: float
+    rpi_calls: float
+    mean_size: float
+    largest_size: float
+    mean_depth: float
+    deep_rpis: float
+    giant_share: float
+
+
+class Comparison(NamedTuple):
+    window_s: float
+    position: int
+    statistic: str
+    observed: float
+    expected: float
+    expected_sd: float
+    p_value: float
+
+
+@njit(cache=True, nogil=True)
+def _count_relays(calls: Calls, window: float, last_caller: Int32s, closes: Floats) -> int:
+    """For each person, `closes` holds when the calls to them stop counting: the last of them, which
+    `last_caller` made, and the last that anybody else made."""
+    relays = 0
+    for call in range(len(calls.caller)):
+        caller, callee, until = calls.caller[call], calls.callee[call], calls.end[call] + window
+        relays += closes[caller, int(last_caller[caller] == callee)] >= calls.start[call]
+        if last_caller[callee] != caller:
+            closes[callee, 1] = max(closes[callee, 1], min(until, closes[callee, 0]))
+        if until > closes[callee, 0]:
+            closes[callee, 0], last_caller[callee] = until, caller
+    return relays
+
+
+def count_relays(calls: Calls, window: float, n_people: int) -> int:
+    """The calls from some B to some C that follow, within the window, a call to B from anybody but C."""
+    return _count_relays(calls, window, np.full(n_people, -1, np.int32), np.full((n_people, 2), -np.inf))
+
+
+def _statistics(calls: Calls, flow: Flow, relays: int) -> Statistics:
+    size, depth, n_calls = flow.rpis[:, SIZE], flow.rpis[:, DEPTH], flow.rpis[:, N_CALLS]
+    day = (calls.start[flow.rpis[:, FIRST_CALL]] / DAY_SPACING).astype(np.intp)
+    giants = np.zeros(day.max(initial=0) + 1, np.int32)
+    np.maximum.at(giants, day, n_calls)
+    return Statistics(
+        relays=relays,
+        rpis=len(size),
+        rpi_calls=n_calls.sum(),
+        mean_size=size.sum() / max(len(size), 1),
+        largest_size=size.max(initial=0),
+        mean_depth=depth.sum() / max(len(size), 1),
+        deep_rpis=float(np.count_nonzero(depth >= DEEP)),
+        giant_share=giants.sum() / len(calls.start),
+    )
+
+
+def compare_with_chance(
+    sample: Sample, windows_s: Floats, min_subscribers: int, replicas: int, seed: int
+) -> list[Comparison]:
+    """Each statistic under each window. The p-value is one-sided: (replicas as large + 1) / (replicas + 1).
+
+    If nobody has two days that could change places, only the observed values are given.
+    """
+    log, windows = Log(sample), np.rint(windows_s * MICROS)
+
+    def measure(calls: Calls) -> list[Statistics]:
+        return [
+            _statistics(calls, flow, count_relays(calls, window, log.n_people))
+            for window, flow in zip(windows, log.flows(calls, windows, min_subscribers), strict=True)
+        ]
+
+    observed = np.array(measure(log.observed()), np.float64)
+    summary = np.full((3, *observed.shape), np.nan)
+    if log.can_shuffle:
+        rng = generator_for(seed, "own days")
+        null = np.array([measure(log.shuffled(rng)) for _ in range(replicas)], np.float64)
+        summary[:] = (
+            null.mean(axis=0),
+            null.std(axis=0),
+            ((null >= observed).sum(axis=0) + 1) / (replicas + 1),
+        )
+    return [
+        Comparison(window_s, j + 1, name, observed[i, j], *summary[:, i, j])
+        for i, window_s in enumerate(windows_s)
+        for j, name in enumerate(Statistics._fields)
+    ]

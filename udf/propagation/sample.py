@@ -1,0 +1,106 @@
+"""The calls that the null model and the call-sequence model are compared with, and their rearrangement.
+
+The sampled days are laid out on one clock, so far apart that no window joins two of them. Any number of
+days then passes through the code that finds one day's trees.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from calltide.udf.propagation.trees import MICROS, Calls, Flow, assign_trees, link_calls, trace_flow
+from calltide.udf.types import Floats, Int32s, Ints
+
+LATEST = 2 * 86_400 * MICROS
+DAY_SPACING = 2 * LATEST
+
+
+class Sample(NamedTuple):
+    """Lists in any order: the calls, then each caller's active days, then who each person is.
+
+    People are counted from 0 in the order of their numbers, which breaks ties between calls. Days are
+    counted from 0, and `time` is microseconds from the day's midnight.
+    """
+
+    call_id: Ints
+    caller: Int32s
+    callee: Int32s
+    day: Int32s
+    time: Ints
+    duration_s: Floats
+    active_caller: Int32s
+    active_day: Int32s
+    active_is_weekend: Int32s
+    person: Int32s
+    subscriber_id: Int32s
+
+
+@njit(cache=True, nogil=True)
+def _shuffled(days: Int32s, group_start: Ints, draws: Floats) -> Int32s:
+    """Fisher-Yates within each group."""
+    days = days.copy()
+    for i in range(len(days)):
+        j = group_start[i] + int(draws[i] * (i - group_start[i] + 1))
+        days[i], days[j] = days[j], days[i]
+    return days
+
+
+@njit(cache=True, nogil=True)
+def _deal(calls: Calls, day: Int32s, free: Ints) -> tuple[Int32s, Int32s, Floats, Floats]:
+    """Move each call to the next `free` place of its day, which keeps every day in order of time."""
+    caller, callee = np.empty(len(day), np.int32), np.empty(len(day), np.int32)
+    start, end = np.empty(len(day)), np.empty(len(day))
+    for call in range(len(day)):
+        place, midnight = free[day[call]], day[call] * DAY_SPACING
+        free[day[call]] += 1
+        caller[place], callee[place] = calls.caller[call], calls.callee[call]
+        start[place], end[place] = midnight + calls.start[call], midnight + calls.end[call]
+    return caller, callee, start, end
+
+
+class Log:
+    """A sample, as it was or with each caller's active days shuffled."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.n_people = len(sample.person)
+        order = np.lexsort((sample.call_id, sample.caller, sample.time))
+        start = sample.time[order].astype(np.float64)
+        end = np.minimum(start + np.rint(sample.duration_s[order] * MICROS), LATEST)
+        self._calls = Calls(sample.caller[order], sample.callee[order], start, end)
+
+        n_days = np.int64(sample.active_day.max()) + 1
+        is_weekend = np.zeros(n_days, np.int64)
+        is_weekend[sample.active_day] = sample.active_is_weekend
+
+        def key(caller: Int32s, day: Int32s) -> Ints:
+            return (2 * caller.astype(np.int64) + is_weekend[day]) * n_days + day
+
+        active = np.sort(key(sample.active_caller, sample.active_day))
+        self._days = (active % n_days).astype(np.int32)
+        self._group_start = np.searchsorted(active // n_days, active // n_days)
+        self._active_of_call = np.searchsorted(active, key(sample.caller, sample.day))[order]
+
+    @property
+    def can_shuffle(self) -> bool:
+        return bool(np.any(self._group_start != np.arange(len(self._days))))
+
+    def observed(self) -> Calls:
+        return self._on(self._days)
+
+    def shuffled(self, rng: np.random.Generator) -> Calls:
+        """Each caller's days change places, weekdays with weekdays and weekends with weekends."""
+        return self._on(_shuffled(self._days, self._group_start, rng.random(len(self._days))))
+
+    def _on(self, days: Int32s) -> Calls:
+        day = days[self._active_of_call]
+        sizes = np.bincount(day)
+        return Calls(*_deal(self._calls, day, np.cumsum(sizes) - sizes))
+
+    def flows(self, calls: Calls, windows: Floats, min_subscribers: int) -> Iterator[Flow]:
+        """The RPIs of these calls under each window."""
+        previous = link_calls(calls.caller, calls.callee, np.empty(self.n_people, np.int32))
+        for window in windows:
+            tree = assign_trees(previous, calls.start, calls.end, window)
+            yield trace_flow(calls, tree, min_subscribers, fewest_calls=min_subscribers - 1)

@@ -1,0 +1,75 @@
+"""Simulates the call-sequence model on the sampled days, to compare its RPIs with the real ones."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from calltide.udf.propagation.sample import DAY_SPACING, Log, Sample
+from calltide.udf.propagation.sequence_model import LeaderModel, sample_runs
+from calltide.udf.propagation.trees import MICROS, SIZE, Calls
+from calltide.udf.seeds import generator_for
+from calltide.udf.types import Int32s, Ints
+
+REPLICAS = 5
+
+
+class SizeCount(NamedTuple):
+    n_subscribers: int
+    observed: int
+    expected: float
+
+
+def simulate_log(
+    rng: np.random.Generator, real: Calls, n_people: int, model: LeaderModel, leaders: Int32s, n_runs: int
+) -> Calls:
+    """Regular calls, and in place of as many of them `n_runs` runs by `leaders` to anybody.
+
+    A regular call is a real one moved to the time of another call of its day. So everybody keeps their
+    volume and contacts and the day its rhythm, and nothing is left of bursts or relays.
+    """
+    n_calls = len(real.start)
+    run, is_prompt, after_s, duration_s = sample_runs(rng, model, n_runs)
+    leader, other = rng.choice(leaders, n_runs)[run], rng.integers(n_people, size=len(run), dtype=np.int32)
+    kept = rng.permutation(n_calls)[len(run) :]
+    moved = np.argsort(real.start // DAY_SPACING + rng.random(n_calls))[kept]
+
+    caller = np.append(real.caller[moved], np.where(is_prompt, other, leader))
+    callee = np.append(real.callee[moved], np.where(is_prompt, leader, other))
+    start = np.append(real.start[kept], rng.choice(real.start, n_runs)[run] + after_s * MICROS)
+    end = start + np.append((real.end - real.start)[moved], duration_s * MICROS)
+    order = np.argsort(start, kind="stable")
+    return Calls(caller[order], callee[order], start[order], end[order])
+
+
+def compare_with_sequence_model(
+    sample: Sample,
+    model: LeaderModel,
+    leader_ids: Int32s,
+    sampled_share: float,
+    window_s: float,
+    min_subscribers: int,
+    seed: int,
+) -> list[SizeCount]:
+    """RPIs by size. `leader_ids` has an entry for each run on the sampled days, of whose calls the sample
+    holds `sampled_share`."""
+    log, rng = Log(sample), generator_for(seed, "call sequences")
+    real = log.observed()
+    person = np.full(max(sample.subscriber_id.max(), leader_ids.max()) + 1, -1, np.int32)
+    person[sample.subscriber_id] = sample.person
+    leaders = np.sort(person[leader_ids])
+    leaders = leaders[leaders >= 0]
+    n_runs = round(len(leader_ids) * sampled_share) if len(leaders) else 0
+
+    def sizes(calls: Calls) -> Ints:
+        (flow,) = log.flows(calls, np.rint([window_s * MICROS]), min_subscribers)
+        return np.bincount(flow.rpis[:, SIZE], minlength=log.n_people + 1)
+
+    observed = sizes(real)
+    simulated = np.sum(
+        [sizes(simulate_log(rng, real, log.n_people, model, leaders, n_runs)) for _ in range(REPLICAS)],
+        axis=0,
+    )
+    return [
+        SizeCount(n, observed[n], simulated[n] / REPLICAS)
+        for n in np.flatnonzero(observed + simulated).tolist()
+    ]
