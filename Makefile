@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench
+
+demo: .venv/installed
+	$(BIN)/calltide demo
+
+test: .venv/installed-test
+	$(BIN)/pytest
+
+bench: .venv/installed-test
+	$(BIN)/python -m bench
+
+# mypy cannot follow the editable install, so it gets a regular one, made without a stale build folder.
+lint: .venv/installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	rm -rf build .venv/typed
+	$(BIN)/pip install --quiet --no-deps --no-compile --target .venv/typed .
+	cd .venv/typed && ../bin/mypy --config-file ../../pyproject.toml -p calltide
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --editable .
+	touch $@
+
+.venv/installed-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --editable '.[$*]'
+	touch $@

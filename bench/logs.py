@@ -1,0 +1,37 @@
+"""Simulated logs of a given size, and default builds of them, kept between runs."""
+
+from pathlib import Path
+
+import duckdb
+
+from bench.harness import WORK, calltide
+
+DAYS = 100
+CALLS_PER_SUBSCRIBER = 100
+
+
+def simulated(name: str, **options: object) -> Path:
+    """The log that `calltide simulate` writes with these options."""
+    path = WORK / f"{name}.parquet"
+    if not path.exists():
+        flags = [part for key, value in options.items() for part in (f"--{key.replace('_', '-')}", value)]
+        calltide("simulate", "-o", path, *flags)
+    return path
+
+
+def log(calls: int) -> Path:
+    """About this many calls in 100 days: an operator's mix, with one subscriber in ten or so fitted."""
+    return simulated(f"mix-{calls}", subscribers=calls // CALLS_PER_SUBSCRIBER, days=DAYS)
+
+
+def as_csv(path: Path) -> Path:
+    if not path.with_suffix(".csv").exists():
+        duckdb.read_parquet(str(path)).write_csv(str(path.with_suffix(".csv")))
+    return path.with_suffix(".csv")
+
+
+def results(calls: int) -> Path:
+    path = log(calls).with_suffix(".duckdb")
+    if not path.exists():
+        calltide("build", log(calls), "-o", path)
+    return path
