@@ -1,0 +1,14 @@
+-- One row per fitted subscriber and model: how well a fit to the first 70% of gaps foresees the rest.
+-- build: internal table per subscriber, costly
+with scored as (
+    select subscriber_id, unnest(held_out_gains(gaps, day_sizes, tick_s, models)) as score
+    from gap_lists, clock, settings
+    where len(models) > 0
+)
+
+select
+    subscriber_id,  -- Whose gaps were scored.
+    score.model as model,  -- threshold, likelihood or best.
+    score.gain as gain,  -- Nats per held-out gap, over a Weibull fit.
+    score.reason as reason  -- Why there is no score.
+from scored

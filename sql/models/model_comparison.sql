@@ -1,0 +1,14 @@
+-- One row per model: how often it passes the area test, how close it lies, and how well it foresees.
+-- build: table
+select
+    model,  -- threshold, likelihood or best.
+    count(*) as n_people,  -- Subscribers with enough gaps.
+    count(p_value) as n_tested,  -- Those whom the model could be fitted to and tested on.
+    count_if(not is_rejected) / nullif(n_tested, 0) as not_rejected_share,  -- Of those tested, the share with a p-value above alpha.
+    count_if(p_adjusted > alpha) / nullif(n_tested, 0) as adjusted_not_rejected_share,  -- The same, by p-values adjusted for false discoveries.
+    median(area) as median_area,  -- Between the observed and fitted CCDFs. Smaller is closer.
+    median(expected_area) as median_expected_area,  -- What chance alone gives.
+    median(held_out_gain) as median_held_out_gain  -- Nats per held-out gap over a Weibull fit. Larger is better.
+from model_tests, settings
+group by model
+order by list_position(['threshold', 'likelihood', 'best'], model)

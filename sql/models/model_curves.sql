@@ -1,0 +1,16 @@
+-- One row per fitted subscriber and model: its CCDF and the data's. Unnest the three lists side by side.
+-- build: view
+with curves as (
+    select subscriber_id, model, gap_s, observed, fitted from internal.hidden_results
+    union all
+    select subscriber_id, 'threshold', gap_s, observed, fitted from internal.threshold_results
+)
+
+select
+    subscriber_id as subscriber_id,  -- Whose gaps they are.
+    model as model,  -- threshold, likelihood or best.
+    gap_s as gap_s,  -- Seconds, at eight points a decade from 1 to the longest gap.
+    observed as observed,  -- The share of gaps at least that long.
+    fitted as fitted  -- The model's probability of the same.
+from curves
+where gap_s is not null

@@ -1,0 +1,171 @@
+"""Fits a hidden Markov model by expectation-maximisation (EM), sped up by squared extrapolation.
+
+The extrapolation is SQUAREM (Varadhan and Roland 2008), with lengths measured by the information
+that known states would give. The true gap behind each recorded one is a hidden variable too.
+"""
+
+import math
+
+import numpy as np
+
+from calltide.udf.models.lanes import allocator, helper, kernel
+from calltide.udf.models.laws import EXPONENTIAL, FAMILY, LOCATION, MOVES, SHAPE
+from calltide.udf.models.marginal import balance
+from calltide.udf.models.sheet import EXACT, FINE, FIRST, SECOND, SHORT, WEIGHT, Sheet, enter, new_sheet
+from calltide.udf.models.smoothing import LEAST_LOG_MOVE, sweep
+from calltide.udf.types import Floats, Ints
+
+RUN_IN = 3
+MAX_CYCLES = 200
+LEAST_LOCATION = -6.0  # A state of gaps that are all but always recorded as zero.
+SLIGHT = 1e-3  # A weight that keeps an unused state's or move's estimates finite.
+
+# A log-normal's ln sigma is estimated as if SIGMA_WEIGHT more gaps had shown USUAL_SIGMA. Otherwise
+# the likelihood is unbounded: a state can close in on a single gap.
+USUAL_SIGMA = 0.7
+SIGMA_WEIGHT = 5.0
+LEAST_SCATTER = 0.05
+
+
+@helper
+def update_laws(sheet: Sheet, model: Floats, new: Floats, information: Floats) -> None:
+    """The M-step for each state's law. The exponentials' shared minimum takes a scoring step."""
+    sums, cells = sheet.sums, sheet.cells
+    minimum_score, minimum_information = 0.0, SLIGHT
+    for j in range(len(sums)):
+        location, shape, long = model[j, LOCATION], model[j, SHAPE], sums[j, WEIGHT]
+        weight, by_location, by_shape, squares = long + SLIGHT, 0.0, 0.0, 0.0
+        for c in range(EXACT):
+            weight += sums[j, SHORT + c]
+            by_location += sums[j, SHORT + c] * cells[j, c, 1]
+            by_shape += sums[j, SHORT + c] * cells[j, c, 2]
+            squares += sums[j, SHORT + c] * cells[j, c, 2] ** 2
+        new[j, FAMILY] = model[j, FAMILY]
+        if model[j, FAMILY] == EXPONENTIAL:
+            rate = math.exp(-location)
+            rounding = 1 - rate / math.tanh(rate / 2)
+            by_location += rate * (sums[j, FIRST] + long * (sheet.least[0] - shape)) + long * rounding
+            new[j, LOCATION] = location + math.log(max(1 + by_location / weight, 1e-9))
+            information[j, LOCATION] = weight
+            minimum_score += by_shape + long * rate
+            minimum_information += squares + long * rate**2
+        else:
+            variance = math.exp(2 * shape)
+            shift = (sums[j, FIRST] + variance * by_location) / weight
+            scatter = sums[j, SECOND] + variance * (weight - long + by_shape) - weight * shift**2
+            seen = math.log((max(scatter, 0.0) + LEAST_SCATTER) / weight) / 2
+            new[j, LOCATION] = location + shift
+            new[j, SHAPE] = (weight * seen + SIGMA_WEIGHT * math.log(USUAL_SIGMA)) / (weight + SIGMA_WEIGHT)
+            information[j, LOCATION], information[j, SHAPE] = weight / variance, 2 * weight
+    for j in range(len(sums)):
+        if model[j, FAMILY] == EXPONENTIAL:
+            room = sheet.least[0] + 1 - model[j, SHAPE]
+            new[j, SHAPE] = model[j, SHAPE] + min(minimum_score / minimum_information, room / 2)
+            information[j, SHAPE] = minimum_information
+
+
+@helper
+def update_moves(sheet: Sheet, pooling: float, new: Floats, information: Floats) -> None:
+    """The M-step for the moves. Each row gets `pooling` more, shared out as the states are overall."""
+    counts = sheet.counts
+    n_states = counts.shape[1]
+    n = 0.0
+    for j in range(n_states):
+        information[n_states, MOVES + j] = SLIGHT
+        for i in range(n_states + 1):
+            information[n_states, MOVES + j] += counts[i, j]
+            n += counts[i, j]
+    for i in range(n_states + 1):
+        row = 0.0
+        for j in range(n_states):
+            pooled = pooling * information[n_states, MOVES + j] / n
+            information[i, MOVES + j] = counts[i, j] + pooled + SLIGHT
+            row += information[i, MOVES + j]
+        for j in range(n_states):
+            new[i, MOVES + j] = math.log(information[i, MOVES + j] / row)
+
+
+@helper
+def confine(model: Floats, least: float) -> None:
+    """Bring a model within bounds. The minimum lies in the tick of the shortest gap, `least`."""
+    for j in range(len(model) - 1):
+        model[j, LOCATION] = min(max(model[j, LOCATION], LEAST_LOCATION), 50.0)
+        if model[j, FAMILY] == EXPONENTIAL:
+            model[j, SHAPE] = min(max(model[j, SHAPE], least), least + (0.99 if least < FINE else 0.0))
+        else:  # A state narrower than half a tick would be misjudged by its density.
+            model[j, SHAPE] = min(max(model[j, SHAPE], min(-0.7 - model[j, LOCATION], -1.6)), 2.0)
+    for i in range(len(model)):
+        for j in range(MOVES, model.shape[1]):
+            model[i, j] = min(max(model[i, j], LEAST_LOG_MOVE), 2.0)
+
+
+@helper
+def improve(sheet: Sheet, model: Floats, pooling: float, new: Floats, information: Floats) -> float:
+    """One EM step from `model` into `new`. Returns the log-likelihood of `model`."""
+    confine(model, sheet.least[0])
+    log_likelihood = sweep(sheet, model, np.int64(RUN_IN))
+    update_laws(sheet, model, new, information)
+    update_moves(sheet, pooling, new, information)
+    confine(new, sheet.least[0])
+    return log_likelihood
+
+
+@helper
+def distance(a: Floats, b: Floats, information: Floats) -> float:
+    """The squared distance between two models, in standard errors."""
+    squares = 1e-30
+    for i in range(len(a)):
+        for j in range(a.shape[1]):
+            squares += information[i, j] * (a[i, j] - b[i, j]) ** 2
+    return squares
+
+
+@helper
+def mix(a: Floats, b: Floats, weight: float, mixed: Floats) -> None:
+    """Go from `a` towards `b`, and past it with a weight above 1."""
+    for i in range(len(a)):
+        for j in range(a.shape[1]):
+            mixed[i, j] = a[i, j] + weight * (b[i, j] - a[i, j])
+
+
+@allocator
+def climb(sheet: Sheet, day_sizes: Ints, model: Floats, pooling: float, tolerance: float) -> float:
+    """Move `model` to the nearest optimum, until an EM step's `distance` is under `tolerance`.
+
+    Returns the log-likelihood there. A pooled fit is then balanced, since pooling skews its shares.
+    """
+    work = np.zeros((4, model.shape[0], model.shape[1]))
+    once, twice, leap, information = work[0], work[1], work[2], work[3]
+    reach = 4.0
+    for _ in range(MAX_CYCLES):
+        log_likelihood = improve(sheet, model, pooling, once, information)
+        speed = distance(model, once, information)
+        if speed < tolerance:
+            break
+        log_likelihood = improve(sheet, once, pooling, twice, information)
+        mix(model, once, 2.0, leap)
+        stride = min(max(math.sqrt(speed / distance(leap, twice, information)), 1.0), reach)
+        mix(model, once, stride, model)
+        mix(once, twice, stride, once)
+        mix(model, once, stride, leap)
+        if improve(sheet, leap, pooling, model, information) > log_likelihood - 1:
+            reach *= 2 if stride == reach else 1
+        else:
+            reach = max(reach / 4, 1.0)
+            mix(twice, twice, 0.0, model)
+    else:
+        mix(model, model, 0.0, once)
+    mix(once, once, 0.0, model)
+    if pooling > 0:
+        balance(model, day_sizes, sheet.counts)
+    return log_likelihood
+
+
+@kernel
+def climb_from(starts: Floats, ticks: Floats, day_sizes: Ints, pooling: float, tolerance: float) -> Floats:
+    """Fit the gaps from each of `starts`, in place, and return the log-likelihoods."""
+    sheet, log_likelihoods = new_sheet(day_sizes, starts.shape[1] - 1), np.empty(len(starts))
+    enter(sheet, ticks, 0.0)
+    for i in range(len(starts)):
+        log_likelihoods[i] = climb(sheet, day_sizes, starts[i], pooling, tolerance)
+    return log_likelihoods

@@ -1,0 +1,115 @@
+"""Held-out likelihood: fit a subscriber's first 70% of gaps, and score the rest against a Weibull fit."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from calltide.udf.models.best import choose_model
+from calltide.udf.models.hidden import Record, infer, recorded
+from calltide.udf.models.laws import EXPONENTIAL, FAMILY, SHAPE
+from calltide.udf.models.likelihood import climb_two_states, two_state_model
+from calltide.udf.models.threshold import fit_threshold
+from calltide.udf.types import Floats, Ints
+
+TRAINING_SHARE = 0.7
+QUANTILES = (np.arange(16) + 0.5) / 16
+
+
+class HeldOut(NamedTuple):
+    """`gain` is in nats per held-out gap. `reason` says why there is none."""
+
+    model: str
+    gain: float = math.nan
+    reason: str | None = None
+
+
+def fit_weibull(ticks: Floats) -> tuple[float, float]:
+    """The shape c and ln s of the likeliest S(d) = exp(-(d / s)**c), by Newton's method on the shape.
+
+    A zero gap is somewhere under half a tick: it stands in as the current fit's quantiles there.
+    """
+    logs = np.log(ticks[ticks > 0])
+    n_zeros, weights = len(ticks) - len(logs), np.ones(len(logs))
+    if n_zeros:
+        logs = np.concatenate((np.log(QUANTILES / 2), logs))
+        weights = np.concatenate((np.full(len(QUANTILES), n_zeros / len(QUANTILES)), weights))
+    weights /= len(ticks)
+    top, shape = logs.max(), min(1.28 / (logs.std() + 1e-9), 50.0)
+    for iteration in range(50):
+        powers = weights * np.exp(shape * (logs - top))
+        mass = powers.sum()
+        log_scale, tilted = top + math.log(mass) / shape, powers @ logs / mass
+        slope = powers @ (logs - tilted) ** 2 / mass + shape**-2
+        step = (1 / shape + weights @ logs - tilted) / slope
+        if abs(step) < 1e-3 * shape and (iteration > 3 or not n_zeros):
+            break
+        shape = min(max(shape + step, shape / 2), 1e3)
+        if n_zeros:
+            below = -math.expm1(-math.exp(min(max(shape * (math.log(0.5) - log_scale), -500), 50)))
+            logs[: len(QUANTILES)] = log_scale + np.log(-np.log1p(-QUANTILES * below)) / shape
+    return shape, log_scale
+
+
+def weibull_score(training: Floats, ticks: Floats) -> float:
+    """The log-likelihood of `ticks`, each standing for a tick's width, under a Weibull fit to `training`."""
+    shape, log_scale = fit_weibull(training)
+    upper = np.clip(shape * (np.log(ticks + 0.5) - log_scale), -600, 50)
+    narrowing = shape * np.log1p(-1 / (np.maximum(ticks, 0.5 + 1e-15) + 0.5))
+    lower = np.exp(upper + narrowing) * (ticks > 0)
+    width = np.exp(upper) * np.where(ticks > 0, -np.expm1(narrowing), 1)
+    return float(np.sum(np.log(-np.expm1(-width)) - lower))
+
+
+def model_score(model: Floats, training: Record, record: Record) -> float:
+    """The log-likelihood of the gaps of `record` that follow `training`.
+
+    Exponential states cannot give a gap under their minimum. Such gaps get the probability that
+    Laplace's rule gives them from the training gaps, which the others give up.
+    """
+    states, n = model[:-1], len(training.ticks)
+    floor = float(np.floor(states[states[:, FAMILY] == EXPONENTIAL, SHAPE].max(initial=0)))
+    whole, before = (
+        infer(model[None], *part[:2], floor).log_likelihoods.item() for part in (record, training)
+    )
+    if not floor:
+        return whole - before
+    chance, n_under = (np.sum(training.ticks < floor) + 1) / (n + 2), np.sum(record.ticks[n:] < floor)
+    n_over = len(record.ticks) - n - n_under
+    return whole - before + n_under * math.log(chance / floor) + n_over * math.log1p(-chance)
+
+
+def _trained(name: str, training: Record) -> Floats | str:
+    """The model, or why there is none. The threshold model's steps of t_p are smoothed into exponentials."""
+    if name != "threshold":
+        return (choose_model if name == "best" else climb_two_states)(training).model
+    fit = fit_threshold(training.ticks, training.day_sizes)
+    if fit.reason:
+        return fit.reason
+    minimum = fit.t_p - 1
+    means = [max(1 / rate - minimum, 0.5) for rate in (fit.lambda_b, fit.lambda_n)]
+    return two_state_model(means[0], means[1], fit.p_nb, fit.p_bn, minimum, 1.0)
+
+
+def held_out_gains(
+    gaps: Floats, day_sizes: Ints | None = None, tick_s: float | None = None, models: list[str] | None = None
+) -> list[HeldOut]:
+    """How much better than a Weibull fit each of `models` (by default all) foresees the last 30% of gaps."""
+    names = ["threshold", "likelihood", "best"]
+    if unknown := set(models or ()) - set(names):
+        raise ValueError(f"There is no model {unknown.pop()!r}. The models are {', '.join(names)}.")
+    names = names if models is None else models
+    record = recorded(gaps, day_sizes, tick_s)
+    n = int(TRAINING_SHARE * len(gaps))
+    day_sizes = np.diff(np.minimum(np.cumsum(record.day_sizes), n), prepend=0)
+    training = Record(record.ticks[:n], day_sizes[day_sizes > 0], record.tick_s)
+    if reason := training.why_no_fit():
+        return [HeldOut(name, reason=f"in the first 70%, {reason}") for name in names]
+    baseline, results = weibull_score(training.ticks, record.ticks[n:]), []
+    for name in names:
+        model = _trained(name, training)
+        if isinstance(model, str):
+            results.append(HeldOut(name, reason=f"in the first 70%, {model}"))
+        else:
+            results.append(HeldOut(name, (model_score(model, training, record) - baseline) / (len(gaps) - n)))
+    return results

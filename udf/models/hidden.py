@@ -1,0 +1,151 @@
+"""A hidden Markov model of one subscriber's gaps, as Python sees it: its states, scores and area test."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from calltide.udf.models.area import area_between, area_grid
+from calltide.udf.models.climbing import update_laws, update_moves
+from calltide.udf.models.gap_input import checked
+from calltide.udf.models.lanes import kernel
+from calltide.udf.models.laws import EXPONENTIAL, FAMILY, FAMILY_NAMES, LOCATION, MOVES, SHAPE
+from calltide.udf.models.marginal import model_survival, state_shares
+from calltide.udf.models.replicas import replica_areas
+from calltide.udf.models.sheet import enter, new_sheet
+from calltide.udf.models.smoothing import sweep
+from calltide.udf.models.threshold_chain import Sampler
+from calltide.udf.models.threshold_study import AreaTest
+from calltide.udf.types import Float32s, Floats, Ints
+
+FEWEST_GAPS = 10
+LONG_RUN_IN = 96  # Enough steps for lanes that know nothing yet to forget that.
+
+
+class Record(NamedTuple):
+    """Gaps in whole ticks, in call order."""
+
+    ticks: Floats
+    day_sizes: Ints
+    tick_s: float
+
+    def why_no_fit(self) -> str | None:
+        if len(self.ticks) < FEWEST_GAPS:
+            return f"fewer than {FEWEST_GAPS} gaps"
+        is_constant = self.ticks[0] == self.ticks[1] and self.ticks.min() == self.ticks.max()
+        return "all gaps are equal" if is_constant else None
+
+    def share_from(self, points: Floats) -> Floats:
+        """The share of gaps that are at least as long as each of `points`."""
+        return 1 - np.searchsorted(np.sort(self.ticks), points) / len(self.ticks)
+
+
+def recorded(gaps: Floats, day_sizes: Ints | None, tick_s: float | None) -> Record:
+    gaps, day_sizes, tick_s = checked(gaps, day_sizes, tick_s)
+    return Record(np.rint(gaps / tick_s), day_sizes, tick_s)
+
+
+class Fitted(NamedTuple):
+    """A model in the layout of `laws`, and how it was climbed to, which is how its replicas are."""
+
+    model: Floats
+    log_likelihood: float
+    pooling: float
+    tolerance: float
+
+
+class State(NamedTuple):
+    """A gap is t_p plus an exponential, or log-normal. `p_next` follows the order of the states."""
+
+    family: str
+    share: float
+    mean_gap_s: float
+    median_gap_s: float
+    sigma: float | None
+    t_p: float | None
+    p_first: float
+    p_next: Floats
+
+
+def describe(model: Floats, record: Record) -> list[State]:
+    """The model's states in seconds, by rising median gap."""
+    tick_s, moves, shares = record.tick_s, np.exp(model[:, MOVES:]), state_shares(model, record.day_sizes)
+    laws: list[tuple[float, float, float | None, float | None]] = []
+    for family, location, shape in model[:-1, :MOVES].tolist():
+        scale = math.exp(location) * tick_s
+        if family == EXPONENTIAL:
+            laws.append((shape * tick_s + scale, shape * tick_s + scale * math.log(2), None, shape * tick_s))
+        else:
+            laws.append((scale * math.exp(math.exp(2 * shape) / 2), scale, math.exp(shape), None))
+    order = sorted(range(len(laws)), key=lambda j: laws[j][1])
+    return [
+        State(FAMILY_NAMES[int(model[j, FAMILY])], shares[j], *laws[j], moves[-1, j], moves[j, order])
+        for j in order
+    ]
+
+
+def model_of(states: list[State], tick_s: float) -> Floats:
+    """The reverse of `describe`, for states that a user may have written."""
+    if not states or not 1e-9 <= tick_s < math.inf:
+        raise ValueError("A model needs at least one state, and a positive tick_s.")
+    model = np.zeros((len(states) + 1, MOVES + len(states)))
+    for row, state in zip(model, states, strict=False):
+        if state.family not in FAMILY_NAMES or len(state.p_next) != len(states):
+            raise ValueError(f"Each state needs a family in {FAMILY_NAMES}, and a p_next for every state.")
+        row[FAMILY], row[MOVES:] = FAMILY_NAMES.index(state.family), state.p_next
+        t_p, sigma = state.t_p or 0.0, state.sigma or 0.0
+        is_exponential = row[FAMILY] == EXPONENTIAL
+        scale = state.mean_gap_s - t_p if is_exponential else state.median_gap_s
+        if not (0 < scale / tick_s < 1e22 and (t_p >= 0 if is_exponential else 0 < sigma < 8)):
+            raise ValueError("A state needs 0 <= t_p < mean_gap_s, or a median_gap_s and 0 < sigma < 8.")
+        row[LOCATION], row[SHAPE] = (
+            math.log(scale / tick_s),
+            t_p / tick_s if is_exponential else math.log(sigma),
+        )
+    model[-1, MOVES:] = [state.p_first for state in states]
+    moves = model[:, MOVES:]
+    if not (moves.min() >= 0 and np.allclose(moves.sum(axis=1), 1, atol=1e-3)):
+        raise ValueError(
+            "Probabilities must be from 0 to 1, and those of each state's moves must add up to 1."
+        )
+    model[:, MOVES:] = np.log(np.maximum(moves, 1e-30))
+    return model
+
+
+class Inference(NamedTuple):
+    """`log_likelihoods` and `scores` are per model. The tables, as on a `Sheet`, are the last model's."""
+
+    log_likelihoods: Floats
+    scores: Floats  # The log-likelihood's slope by each of a model's entries, near its optimum.
+    filtered: Float32s
+    smoothed: Float32s
+    ratio: Float32s
+
+
+@kernel
+def infer(models: Floats, ticks: Floats, day_sizes: Ints, floor: float) -> Inference:
+    """Run each model, all close to the first, over the gaps. Any under `floor` count as unobserved."""
+    n_models, rows, columns = models.shape
+    sheet, log_likelihoods = new_sheet(day_sizes, rows - 1), np.empty(n_models)
+    scores, information = np.zeros((n_models, rows, columns)), np.zeros((1, rows, columns))[0]
+    enter(sheet, ticks, floor)
+    for m in range(n_models):
+        log_likelihoods[m] = sweep(sheet, models[m], np.int64(8 if m else LONG_RUN_IN))
+        update_laws(sheet, models[m], scores[m], information)
+        update_moves(sheet, 0.0, scores[m], information)
+        for i in range(rows):
+            for j in range(columns):
+                scores[m, i, j] = information[i, j] * (scores[m, i, j] - models[m, i, j])
+    return Inference(log_likelihoods, scores, sheet.filtered, sheet.smoothed, sheet.ratio)
+
+
+def area_test(fitted: Fitted, record: Record, sampler: Sampler) -> AreaTest:
+    """The area test, on replicas with the record's own days and tick that are each refitted."""
+    model, _, pooling, tolerance = fitted
+    points, widths = area_grid(record.ticks.max())
+    area = area_between(record.share_from(points), model_survival(model, record.day_sizes, points), widths)
+
+    def draw(count: int, key: int) -> Floats:
+        return replica_areas(model, record.day_sizes, pooling, tolerance, points, widths, count, key)
+
+    return AreaTest(*sampler.test("area", area, draw, size=1, two_tailed=True))

@@ -1,0 +1,116 @@
+"""Simulations and tests of the `likelihood` and `best` models, for ad-hoc SQL and for a build."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from calltide.udf.models.best import choose_model
+from calltide.udf.models.gap_input import check_test_options
+from calltide.udf.models.hidden import Fitted, Record, State, area_test, describe, model_of, recorded
+from calltide.udf.models.likelihood import LikelihoodFit, climb_two_states, estimates, two_state_model
+from calltide.udf.models.marginal import model_survival
+from calltide.udf.models.replicas import draw_gaps
+from calltide.udf.models.threshold_chain import Sampler
+from calltide.udf.models.threshold_study import CURVE_POINTS, AreaTest
+from calltide.udf.seeds import seed_for
+from calltide.udf.types import Float32s, Floats, Ints
+
+MOST_GAPS = 10**7
+
+
+class HiddenStudy(NamedTuple):
+    test: AreaTest
+    fit: LikelihoodFit
+    states: list[State] | None = None
+    gap_s: Float32s | None = None
+    observed: Float32s | None = None
+    fitted: Float32s | None = None
+
+
+def _simulate(model: Floats, n_gaps: int, tick_s: float, seed: int) -> Floats:
+    if not 0 <= n_gaps <= MOST_GAPS:
+        raise ValueError(f"n_gaps must be from 0 to {MOST_GAPS:,}.")
+    key = seed_for(seed, "simulate") >> 1
+    return draw_gaps(model, np.array([max(n_gaps, 1)]), key)[:n_gaps] * tick_s
+
+
+def simulate_likelihood(
+    lambda_b: float,
+    lambda_n: float,
+    p_nb: float,
+    p_bn: float,
+    n_gaps: int = 1000,
+    t_p: float = 0.0,
+    seed: int = 0,
+    tick_s: float = 1.0,
+) -> Floats:
+    """One unbroken run of gaps in seconds, each `t_p` plus an exponential, as a clock would record them."""
+    if not (lambda_b > 0 and lambda_n > 0):
+        raise ValueError("lambda_b and lambda_n must be positive numbers.")
+    return _simulate(
+        two_state_model(1 / lambda_b, 1 / lambda_n, p_nb, p_bn, t_p, tick_s), n_gaps, tick_s, seed
+    )
+
+
+def simulate_best(states: list[State], n_gaps: int = 1000, seed: int = 0, tick_s: float = 1.0) -> Floats:
+    """One unbroken run of gaps in seconds from the `states` of `fit_best`, as a clock would record them."""
+    return _simulate(model_of(states, tick_s), n_gaps, tick_s, seed)
+
+
+def _test(fit: Callable[[Record], Fitted], record: Record, sampler: Sampler) -> AreaTest:
+    check_test_options(sampler.replicas, sampler.alpha)
+    reason = record.why_no_fit()
+    return AreaTest(reason=reason) if reason else area_test(fit(record), record, sampler)
+
+
+def likelihood_area_test(
+    gaps: Floats,
+    day_sizes: Ints | None = None,
+    tick_s: float | None = None,
+    replicas: int = 1000,
+    alpha: float = 0.01,
+    stop_early: bool = True,
+    seed: int = 0,
+) -> AreaTest:
+    """The area test of the two-state model by maximum likelihood, with every replica refitted."""
+    return _test(
+        climb_two_states, recorded(gaps, day_sizes, tick_s), Sampler(replicas, alpha, stop_early, seed)
+    )
+
+
+def best_area_test(
+    gaps: Floats,
+    day_sizes: Ints | None = None,
+    tick_s: float | None = None,
+    replicas: int = 1000,
+    alpha: float = 0.01,
+    stop_early: bool = True,
+    seed: int = 0,
+) -> AreaTest:
+    """The area test of the model that `fit_best` chooses, with every replica refitted."""
+    return _test(choose_model, recorded(gaps, day_sizes, tick_s), Sampler(replicas, alpha, stop_early, seed))
+
+
+def study_hidden_model(
+    model: str,
+    gaps: Floats,
+    day_sizes: Ints,
+    tick_s: float,
+    replicas: int,
+    alpha: float,
+    stop_early: bool,
+    seed: int,
+    number: str,
+) -> HiddenStudy:
+    """One subscriber's test, fit and curves. Only `likelihood` has two-state estimates."""
+    record = recorded(gaps, day_sizes, tick_s)
+    if reason := record.why_no_fit():
+        return HiddenStudy(AreaTest(reason=reason), LikelihoodFit(reason=reason))
+    fitted = choose_model(record) if model == "best" else climb_two_states(record)
+    test = area_test(fitted, record, Sampler(replicas, alpha, stop_early, seed_for(seed, model, number)))
+    gap_s = CURVE_POINTS[: np.searchsorted(CURVE_POINTS, gaps.max(), side="right")]
+    points = np.ceil(gap_s / tick_s - 1e-6)
+    curves = gap_s, record.share_from(points), model_survival(fitted.model, record.day_sizes, points)
+    fit = LikelihoodFit() if model == "best" else estimates(fitted, record)
+    return HiddenStudy(test, fit, describe(fitted.model, record), *(c.astype(np.float32) for c in curves))

@@ -1,0 +1,115 @@
+"""A subscriber's gaps laid out in vector lanes: WIDTH consecutive pieces, one to a lane."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from calltide.udf.models.lanes import (
+    WIDTH,
+    allocate,
+    allocator,
+    helper,
+    if_less,
+    load,
+    log,
+    splat,
+    store,
+    total,
+)
+from calltide.udf.types import Float32s, Floats, Ints
+
+EXACT = 4  # So many of the shortest recordable gaps get their probabilities from `laws.tabulate`.
+FINE = 4096.0  # From this many ticks up, rounding is too slight to be resolved, or to matter.
+
+# Columns of `Sheet.gaps`. EXCESS is the ticks above the shortest gap. Padding has -1, and opens a day.
+EXCESS, LOG_GAP, OPENS_DAY = 0, 1, 2
+# Columns of `Sheet.sums`: over the longer gaps, their weight and first two moments; then the EXACT weights.
+WEIGHT, FIRST, SECOND, SHORT = 0, 1, 2, 3
+
+
+class Sheet(NamedTuple):
+    """The gaps, and the room to infer their states. Float32 tables are indexed [step, column, lane]."""
+
+    gaps: Float32s
+    least: Floats  # Its one entry is the shortest gap.
+    emitted: Float32s  # P(gap | state), over its largest value.
+    predicted: Float32s  # P(state | earlier gaps).
+    filtered: Float32s  # P(state | gaps so far), one step later in the table.
+    smoothed: Float32s  # P(state | all gaps), one step later in the table.
+    ratio: Float32s  # smoothed / predicted, and 0 where a day opens.
+    scratch: Float32s
+    moves: Float32s  # The model's probabilities of moving, each copied to all lanes.
+    cells: Floats
+    sums: Floats
+    counts: Floats  # Expected moves between states. The last row counts days' first states.
+
+
+@allocator
+def new_sheet(day_sizes: Ints, n_states: int) -> Sheet:
+    """A sheet for days of these sizes, on which every gap is zero."""
+    n = 0
+    for size in day_sizes:
+        n += size
+    steps, even, two = (n + WIDTH - 1) // WIDTH, 1 / n_states, np.int64(2)
+    gaps = allocate(steps, two + 1, 0.0)
+    start = 0
+    for size in day_sizes:
+        gaps[start % steps, OPENS_DAY, start // steps] = 1
+        start += size
+    for i in range(n, steps * WIDTH):
+        gaps[i % steps, OPENS_DAY, i // steps], gaps[i % steps, EXCESS, i // steps] = 1, -1
+    return Sheet(
+        gaps,
+        np.empty(1),
+        allocate(steps, n_states, even),
+        allocate(steps, n_states, even),
+        allocate(steps + 1, n_states, even),
+        allocate(steps + 1, n_states, even),
+        allocate(steps, n_states, even),
+        allocate(steps, two, 0.0),
+        allocate(n_states + 1, n_states, even),
+        np.empty((n_states, EXACT, 3)),
+        np.empty((n_states, SHORT + EXACT)),
+        np.empty((n_states + 1, n_states)),
+    )
+
+
+@helper
+def settle(sheet: Sheet, floor: float) -> None:
+    """Finish a sheet whose EXCESS holds whole gaps. Any that are under `floor` count as unobserved."""
+    gaps, shortest = sheet.gaps, splat(np.inf)
+    for t in range(len(gaps)):
+        gap = load(gaps, t, EXCESS)
+        store(gaps, t, LOG_GAP, log(if_less(gap, 1, 1, gap)))
+        shortest = if_less(gap, 0, shortest, if_less(gap, shortest, gap, shortest))
+    store(sheet.scratch, 0, 0, shortest)
+    least = np.inf
+    for lane in range(WIDTH):
+        least = min(least, max(sheet.scratch[0, 0, lane], floor))
+    sheet.least[0] = least
+    for t in range(len(gaps)):
+        store(gaps, t, EXCESS, load(gaps, t, EXCESS) - least)
+
+
+@helper
+def enter(sheet: Sheet, ticks: Floats, floor: float) -> None:
+    """Put recorded gaps on a new sheet."""
+    steps = len(sheet.gaps)
+    for lane in range(WIDTH):
+        for t in range(min(steps, len(ticks) - lane * steps)):
+            sheet.gaps[t, EXCESS, lane] = ticks[lane * steps + t]
+    settle(sheet, floor)
+
+
+@helper
+def count_from(sheet: Sheet, k: float) -> float:
+    """How many gaps are k ticks or longer."""
+    count, excess = splat(0), max(k - sheet.least[0], 0.0)
+    for t in range(len(sheet.gaps)):
+        count = if_less(load(sheet.gaps, t, EXCESS), excess, count, count + 1)
+    return total(count)
+
+
+def in_call_order(table: Float32s, n: int) -> Float32s:
+    """A table's entries for the first `n` gaps, as [column, gap]."""
+    return table.transpose(1, 2, 0).reshape(table.shape[1], -1)[:, :n]

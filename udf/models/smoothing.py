@@ -1,0 +1,182 @@
+"""The forward and backward recursions of a hidden Markov model, across vector lanes.
+
+A lane needs the message that its neighbour ends with. It gets it by first running the neighbour's
+last few steps, from where the previous sweep left them, so the messages become exact as a fit converges.
+
+The shortest recordable gaps get their probabilities from `laws.tabulate`. Longer ones get the
+exponential's closed form, which is exact too, or the log-normal's density.
+"""
+
+import math
+
+import numpy as np
+
+from calltide.udf.models.lanes import WIDTH, exp, helper, if_less, inlined, load, log, splat, store, total
+from calltide.udf.models.laws import EXPONENTIAL, FAMILY, LN_ROOT_2PI, LOCATION, MOVES, SHAPE, tabulate
+from calltide.udf.models.sheet import (
+    EXACT,
+    EXCESS,
+    FINE,
+    FIRST,
+    LOG_GAP,
+    OPENS_DAY,
+    SECOND,
+    SHORT,
+    WEIGHT,
+    Sheet,
+)
+from calltide.udf.types import Floats
+
+LEAST_LOG_ODDS = -25.0  # Keeps products of float32 probabilities clear of underflow.
+LEAST_LOG_MOVE = -18.0
+
+
+@helper
+def emit(sheet: Sheet, model: Floats) -> None:
+    """Fill `emitted`. The log of what each gap's probabilities were divided by goes to `scratch[:, 0]`."""
+    gaps, emitted, scratch, cells = sheet.gaps, sheet.emitted, sheet.scratch, sheet.cells
+    steps, n_states, _ = emitted.shape
+    n_exact = EXACT if sheet.least[0] < FINE else 0
+    for j in range(n_states):
+        location, shape = model[j, LOCATION], model[j, SHAPE]
+        is_exponential = model[j, FAMILY] == EXPONENTIAL
+        if is_exponential:
+            scale = math.exp(-location)
+            level = 2 * math.log(-math.expm1(-scale)) + location + scale * (1 + shape - sheet.least[0])
+        else:
+            scale, level = math.exp(-shape), -shape - LN_ROOT_2PI
+        tabulate(model, j, sheet.least[0], cells)
+        log0, log1 = math.log(cells[j, 0, 0]), math.log(cells[j, 1, 0])
+        log2, log3 = math.log(cells[j, 2, 0]), math.log(cells[j, 3, 0])
+        for t in range(steps):
+            excess = load(gaps, t, EXCESS)
+            if is_exponential:
+                density = level - scale * excess
+            else:
+                z = (load(gaps, t, LOG_GAP) - location) * scale
+                density = level - load(gaps, t, LOG_GAP) - 0.5 * z * z
+            short = if_less(excess, 2, if_less(excess, 1, log0, log1), if_less(excess, 3, log2, log3))
+            density = if_less(excess, 0, 0, if_less(excess, n_exact, short, density))
+            store(emitted, t, j, density)
+            top = load(scratch, t, 0) if j else density
+            store(scratch, t, 0, if_less(top, density, density, top))
+    for t in range(steps):
+        for j in range(n_states):
+            odds = load(emitted, t, j) - load(scratch, t, 0)
+            store(emitted, t, j, exp(if_less(odds, LEAST_LOG_ODDS, LEAST_LOG_ODDS, odds)))
+
+
+@inlined
+def forward(sheet: Sheet, n_states: int, run_in: int) -> None:
+    """Fill `predicted` and `filtered`. Each gap's scaled probability goes to `scratch[:, 1]`."""
+    gaps, emitted, predicted, filtered = sheet.gaps, sheet.emitted, sheet.predicted, sheet.filtered
+    moves, scratch = sheet.moves, sheet.scratch
+    steps = len(gaps)
+    t = -run_in % steps
+    for _ in range(run_in + steps):
+        if t == 0:
+            for j in range(n_states):
+                for lane in range(1, WIDTH):
+                    filtered[0, j, lane] = filtered[steps, j, lane - 1]
+        evidence = splat(0)
+        for j in range(n_states):
+            chance = splat(0)
+            for i in range(n_states):
+                chance += load(filtered, t, i) * load(moves, i, j)
+            chance = if_less(0, load(gaps, t, OPENS_DAY), load(moves, n_states, j), chance)
+            store(predicted, t, j, chance)
+            evidence += chance * load(emitted, t, j)
+        store(scratch, t, 1, evidence)
+        scale = 1 / evidence
+        for j in range(n_states):
+            store(filtered, t + 1, j, load(predicted, t, j) * load(emitted, t, j) * scale)
+        t = t + 1 if t + 1 < steps else 0
+
+
+@inlined
+def backward(sheet: Sheet, n_states: int, run_in: int) -> None:
+    """Fill `ratio` and `smoothed`: smoothed(i) = filtered(i) sum_j move(i, j) ratio(j) of the next gap."""
+    gaps, predicted, filtered, smoothed = sheet.gaps, sheet.predicted, sheet.filtered, sheet.smoothed
+    ratio, moves = sheet.ratio, sheet.moves
+    steps = len(gaps)
+    t = (run_in - 1) % steps
+    for _ in range(run_in + steps):
+        if t == steps - 1:
+            for j in range(n_states):
+                for lane in range(1, WIDTH):
+                    smoothed[steps, j, lane - 1] = smoothed[0, j, lane]
+                smoothed[steps, j, WIDTH - 1] = filtered[steps, j, WIDTH - 1]
+        opens = load(gaps, t, OPENS_DAY)
+        for j in range(n_states):
+            store(ratio, t, j, if_less(0, opens, 0, load(smoothed, t + 1, j) / load(predicted, t, j)))
+        for i in range(n_states):
+            support = opens
+            for j in range(n_states):
+                support += load(moves, i, j) * load(ratio, t, j)
+            store(smoothed, t, i, load(filtered, t, i) * support)
+        t = t - 1 if t else steps - 1
+
+
+@helper
+def add_up(sheet: Sheet, model: Floats) -> None:
+    """Fill `sums` and `counts`. The moments are of EXCESS, or for a log-normal of ln k less its LOCATION."""
+    gaps, filtered, smoothed, ratio = sheet.gaps, sheet.filtered, sheet.smoothed, sheet.ratio
+    sums, counts = sheet.sums, sheet.counts
+    steps, n_states, _ = ratio.shape
+    n_exact = EXACT if sheet.least[0] < FINE else 0
+    for j in range(n_states):
+        column, centre = (EXCESS, 0.0) if model[j, FAMILY] == EXPONENTIAL else (LOG_GAP, model[j, LOCATION])
+        weight = first = second = opening = under1 = under2 = under3 = under4 = splat(0)
+        for t in range(steps):
+            excess = load(gaps, t, EXCESS)
+            share = if_less(excess, 0, 0, load(smoothed, t + 1, j))
+            opening += share * load(gaps, t, OPENS_DAY)
+            short = if_less(excess, n_exact, share, 0)
+            under1 += if_less(excess, 1, short, 0)
+            under2 += if_less(excess, 2, short, 0)
+            under3 += if_less(excess, 3, short, 0)
+            under4 += short
+            x = load(gaps, t, column) - centre
+            weight += share - short
+            first += (share - short) * x
+            second += (share - short) * x * x
+        sums[j, WEIGHT], sums[j, FIRST], sums[j, SECOND] = total(weight), total(first), total(second)
+        sums[j, SHORT], sums[j, SHORT + 1] = total(under1), total(under2 - under1)
+        sums[j, SHORT + 2], sums[j, SHORT + 3] = total(under3 - under2), total(under4 - under3)
+        counts[n_states, j] = total(opening)
+        for i in range(n_states):
+            moved = splat(0)
+            for t in range(steps):
+                moved += load(filtered, t, i) * load(ratio, t, j)
+            counts[i, j] = total(moved) * sheet.moves[i, j, 0]
+
+
+@helper
+def sweep(sheet: Sheet, model: Floats, run_in: int) -> float:
+    """Infer the states under `model`, and return its log-likelihood.
+
+    Each lane first runs `run_in` steps of its neighbours'. A few do between close models.
+    """
+    steps, n_states, _ = sheet.emitted.shape
+    for i in range(n_states + 1):
+        row = 0.0
+        for j in range(n_states):
+            sheet.counts[i, j] = math.exp(max(model[i, MOVES + j], LEAST_LOG_MOVE))
+            row += sheet.counts[i, j]
+        for j in range(n_states):
+            store(sheet.moves, i, j, splat(sheet.counts[i, j] / row))
+    emit(sheet, model)
+    if n_states == 2:  # With the count known, the compiler unrolls the loops over states.
+        forward(sheet, np.int64(2), run_in)
+        backward(sheet, np.int64(2), run_in)
+    else:
+        forward(sheet, n_states, run_in)
+        backward(sheet, n_states, run_in)
+    add_up(sheet, model)
+    log_likelihood = 0.0
+    for block in range(0, steps, 16):  # Float32 sums stay short.
+        logs = splat(0)
+        for t in range(block, min(block + 16, steps)):
+            logs += load(sheet.scratch, t, 0) + log(load(sheet.scratch, t, 1))
+        log_likelihood += total(logs)
+    return log_likelihood
