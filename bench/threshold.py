@@ -9,14 +9,19 @@ import numpy as np
 import calltide
 from bench import harness
 from bench.harness import ONE_THREAD, WORK, Result, best_seconds
-from calltide.simulation import Simulation, write_simulation
+from bench.logs import simulated
 from calltide.udf.models.threshold import fit_threshold
 from tests.threshold import oracle
 
 PAPER_SUBSCRIBERS = 73_339
-LOG = Simulation(
-    subscribers=2000, days=109, calls_per_day=14.5, rate_spread=0.3, late_share=0, away_share=0, churn_rate=0
-)
+LIKE_THE_PAPER = {
+    "days": 109,
+    "calls_per_day": 14,
+    "rate_spread": 0.3,
+    "late_share": 0,
+    "away_share": 0,
+    "churn_rate": 0,
+}
 TABLES = "threshold_findings,threshold_hypotheses,threshold_log_residuals"
 
 
@@ -62,11 +67,8 @@ def build(log: Path, results: Path, threads: int) -> tuple[float, float]:
 
 def run() -> Iterator[Result]:
     yield one_fit()
-    WORK.mkdir(exist_ok=True)
-    log, results = WORK / "threshold.parquet", WORK / "threshold.duckdb"
-    write_simulation(log, Simulation())
-    build(log, results, 1)  # Compiles the kernels.
-    write_simulation(log, LOG)
+    log, results = simulated("threshold", subscribers=2000, **LIKE_THE_PAPER), WORK / "threshold.duckdb"
+    build(simulated("threshold-small", subscribers=20, **LIKE_THE_PAPER), results, 1)  # Compiles the kernels.
     (one, one_step), (two, two_step) = build(log, results, 1), build(log, results, 2)
     with calltide.connect(results) as con:
         n, passing = con.execute("select n_people, area_share from threshold_summary").fetchone()

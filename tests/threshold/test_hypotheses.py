@@ -64,3 +64,8 @@ def test_each_is_rejected_when_false():
     rng = np.random.default_rng(2)
     gaps = np.sort(oracle.weibull_caller(rng, [1500])).reshape(-1, 5)  # Runs come in multiples of five.
     assert max(test.p_value for test in threshold_ks_tests(rng.permutation(gaps).ravel())) <= 0.01
+
+
+def test_h3_needs_a_clock_finer_than_the_threshold():
+    gaps = oracle.on_clock(np.random.default_rng(3).exponential(30, 500), 60.0)
+    assert "under 3 ticks" in threshold_ks_tests(gaps)[2].reason

@@ -80,7 +80,10 @@ def test_a_caller_without_a_fit_has_a_reason(results):
 
 
 def test_results_do_not_depend_on_order_or_threads(build, log, results):
-    sql = "select number, r.* exclude subscriber_id from internal.threshold_results r join subscribers using (subscriber_id) order by 1"
+    sql = """
+        select * exclude subscriber_id
+        from subscribers join internal.threshold_results using (subscriber_id) order by number
+    """
     assert build(log[::-1], only=TABLES, threads=2).execute(sql).fetchall() == results.execute(sql).fetchall()
 
 
@@ -98,7 +101,8 @@ def test_ad_hoc_sql_needs_only_the_gaps():
         calltide.connect()
         .execute(
             """
-        select fit_threshold(gaps), threshold_area_test(gaps, replicas := 50), threshold_ks_tests(gaps), residuals_by_q(gaps)
+        select fit_threshold(gaps), threshold_area_test(gaps, replicas := 50),
+            threshold_ks_tests(gaps), residuals_by_q(gaps)
         from (select simulate_threshold(0.02, 0.0003, 0.4, 0.4) as gaps)
         """
         )

@@ -1,5 +1,6 @@
 """The area test, for any model of gaps: the statistic, its Monte Carlo p-value and when to stop drawing."""
 
+import itertools
 import math
 from collections.abc import Callable
 from typing import NamedTuple
@@ -7,12 +8,15 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from calltide.udf.seeds import seed_for
 from calltide.udf.types import Floats
 
 POINTS_PER_E_FOLD = 12
 REACH = 20.0  # A model's tail counts up to this multiple of the longest gap.
 ENOUGH_EXTREMES = 10  # A p-value that stops at so many has a relative error of about a third.
 FIRST_LOOK = 24
+BATCH_NUMBERS = 100_000
+CURVE_POINTS = 10 ** (np.arange(97) / 8)  # Seconds, the same for everyone so that curves can be pooled.
 
 
 class Grid(NamedTuple):
@@ -29,6 +33,16 @@ class Verdict(NamedTuple):
     expected: float
     p_value: float
     replicas: int
+
+
+class AreaTest(NamedTuple):
+    """A `Verdict` on the area. `reason` says why there is none."""
+
+    area: float = math.nan
+    expected_area: float = math.nan
+    p_value: float = math.nan
+    replicas: int = 0
+    reason: str | None = None
 
 
 def area_grid(longest_ticks: float) -> Grid:
@@ -110,3 +124,24 @@ def monte_carlo(
     if len(drawn) == 0:
         return Verdict(statistic, math.nan, math.nan, 0)
     return Verdict(statistic, float(drawn.sum()) / len(drawn), p_value, len(drawn))
+
+
+class Sampler(NamedTuple):
+    """How to run a subscriber's Monte Carlo tests."""
+
+    replicas: int
+    alpha: float
+    stop_early: bool
+    seed: int
+
+    def test(
+        self, name: str, statistic: float, draw: Callable[[int, int], Floats], size: int, two_tailed: bool
+    ) -> Verdict:
+        """Call `draw(count, key)` with fresh keys, for as many replicas of `size` numbers as suit a cache."""
+        most, batches = max(BATCH_NUMBERS // size, 1), itertools.count()
+
+        def draw_batches(count: int) -> Floats:
+            counts = (min(most, count - done) for done in range(0, count, most))
+            return np.concatenate([draw(n, seed_for(self.seed, name, next(batches)) >> 1) for n in counts])
+
+        return monte_carlo(statistic, draw_batches, self.replicas, self.alpha, self.stop_early, two_tailed)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.models.area import Verdict
+from calltide.udf.models.area import Sampler, Verdict
 from calltide.udf.models.lanes import (
     WIDTH,
     exp_minus,
@@ -26,7 +26,7 @@ from calltide.udf.models.lanes import (
     write,
 )
 from calltide.udf.models.threshold import ThresholdFit
-from calltide.udf.models.threshold_chain import Sampler, day_openers, draw_states
+from calltide.udf.models.threshold_chain import day_openers, draw_states
 from calltide.udf.types import Bools, Float32s, Floats, Ints
 
 FEWEST_VALUES = 5
@@ -49,7 +49,7 @@ def _run_distances(states: Float32s, openers: Float32s) -> Floats:
     at_least = np.zeros((2, n + 2), np.int32)  # How many runs of each state have more than so many calls.
     previous, length = 0, 0
     for i in range(n):
-        state, opens = np.int64(states[i]), np.int64(openers[i])
+        state, opens = int(states[i]), int(openers[i])
         previous, length = previous * (1 - opens), length * (1 - opens)
         length = (length + 1) * (state == previous)
         at_least[np.uint64(state), np.uint64(length)] += 1
@@ -133,7 +133,8 @@ def _outcome(name: str, n_values: int, test: Callable[[], Verdict]) -> Hypothesi
     if n_values < FEWEST_VALUES:
         return Hypothesis(name, n_values, reason=f"fewer than {FEWEST_VALUES} values")
     distance, _, p_value, replicas = test()
-    return Hypothesis(name, n_values, distance, p_value, replicas, None if replicas else "no replica has any")
+    reason = None if replicas else "no replica has such a run"
+    return Hypothesis(name, n_values, distance, p_value, replicas, reason)
 
 
 def _test_runs(is_high: Bools, day_sizes: Ints, sampler: Sampler) -> list[Hypothesis]:
@@ -159,6 +160,8 @@ def _test_runs(is_high: Bools, day_sizes: Ints, sampler: Sampler) -> list[Hypoth
 
 def _test_gaps(name: str, ticks: Floats, cells: float, sampler: Sampler) -> Hypothesis:
     """Whether sorted whole `ticks` follow a geometric law on 0 .. cells - 1."""
+    if cells < 3:
+        return Hypothesis(name, len(ticks), reason="the threshold is under 3 ticks of the clock")
     n, padded = len(ticks), np.zeros((1, len(ticks) + WIDTH), np.float32)
     padded[0, :n] = ticks
     distances, rate = _gap_distances(padded, n, cells)

@@ -3,19 +3,13 @@
 A day's first call is in the normal state, so the day's first gap is a burst gap with probability p_nb.
 """
 
-import itertools
 import math
-from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.models.area import Verdict, monte_carlo
+from calltide.udf.models.area import Sampler as Sampler
 from calltide.udf.models.lanes import WIDTH, floor, helper, if_less, kernel, log, read, uniform, write
-from calltide.udf.seeds import seed_for
 from calltide.udf.types import Float32s, Floats, Ints
-
-BATCH_NUMBERS = 100_000
 
 
 @helper
@@ -63,7 +57,7 @@ def draw_states(states: Float32s, p_nb: float, p_bn: float, openers: Float32s, k
         write(states, start, after_n + 2 * after_b)
     state = 0
     for i in range(len(openers) - WIDTH):
-        state = (np.int32(states[i]) >> state) & 1
+        state = (int(states[i]) >> state) & 1
         states[i] = state
 
 
@@ -88,24 +82,3 @@ def draw_steps(
             write(row, start, 1 + floor(log(uniform(counter + len(openers) + start)) * scale))
         for i in range(n, len(row)):
             row[i] = np.inf
-
-
-class Sampler(NamedTuple):
-    """How to run a subscriber's Monte Carlo tests."""
-
-    replicas: int
-    alpha: float
-    stop_early: bool
-    seed: int
-
-    def test(
-        self, name: str, statistic: float, draw: Callable[[int, int], Floats], size: int, two_tailed: bool
-    ) -> Verdict:
-        """Call `draw(count, key)` with fresh keys, for as many replicas of `size` numbers as suit a cache."""
-        most, batches = max(BATCH_NUMBERS // size, 1), itertools.count()
-
-        def draw_batches(count: int) -> Floats:
-            counts = (min(most, count - done) for done in range(0, count, most))
-            return np.concatenate([draw(n, seed_for(self.seed, name, next(batches)) >> 1) for n in counts])
-
-        return monte_carlo(statistic, draw_batches, self.replicas, self.alpha, self.stop_early, two_tailed)

@@ -1,28 +1,17 @@
 """Tests of the threshold model, alone for ad-hoc SQL and all together for a build."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.models.area import area_grid
+from calltide.udf.models.area import CURVE_POINTS, AreaTest, Sampler, area_grid
 from calltide.udf.models.gap_input import check_test_options, checked
 from calltide.udf.models.hypotheses import Hypothesis, hypotheses
 from calltide.udf.models.threshold import ThresholdFit, fit_one, fit_rows
-from calltide.udf.models.threshold_chain import Sampler, day_openers, draw_steps
+from calltide.udf.models.threshold_chain import day_openers, draw_steps
 from calltide.udf.models.threshold_search import QS
 from calltide.udf.seeds import seed_for
 from calltide.udf.types import Float32s, Floats, Ints
-
-CURVE_POINTS = 10 ** (np.arange(97) / 8)  # Seconds, the same for everyone so that curves can be pooled.
-
-
-class AreaTest(NamedTuple):
-    area: float = math.nan
-    expected_area: float = math.nan
-    p_value: float = math.nan
-    replicas: int = 0
-    reason: str | None = None
 
 
 class ResidualCurve(NamedTuple):
