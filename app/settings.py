@@ -109,6 +109,11 @@ SETTINGS = {
         "Numbers that average more calls than this per active day are left out of RPIs.",
     ),
     "null_replicas": Setting(99, whole(1, 10**5), "The shuffled logs that propagation is tested against."),
+    "null_sample_calls": Setting(
+        None,
+        optional(whole(1000, 10**8), "auto"),
+        "About how many calls the test against chance takes from a large log.",
+    ),
     "colocation_window_s": Setting(3600.0, SECONDS, "How soon after an RPI its members must share a cell."),
     "churn_silent_days": Setting(30, whole(1, 3650), "The days without a call that make a churner."),
     "seed": Setting(0, whole(0, 2**63 - 1), "The seed of every random draw."),

@@ -4,23 +4,22 @@ import hashlib
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from calltide.engine.catalog import define
-from calltide.engine.session import Connection, literal, parquet_rows, value
+from calltide.engine.session import Connection, literal, value
 from calltide.engine.steps import step
+from calltide.readers.labels import read_churn_labels
+from calltide.readers.numbers import canonical_numbers
 from calltide.readers.options import ReadOptions
+from calltide.readers.sources import Source
+from calltide.readers.staging import Staged, parsed_rows
 from calltide.settings import SETTINGS
-
-if TYPE_CHECKING:
-    import pyarrow as pa
-
-    from calltide.readers.staging import Staged
 
 DEFAULT_DAY_START = 4
 
 
-def source_id(con: Connection, source: "Path | pa.Table") -> int:
+def source_id(con: Connection, source: Source) -> int:
     """Identifies an input by its name and contents, so that it is never read twice."""
     if isinstance(source, Path):
         with source.open("rb") as file:
@@ -52,8 +51,6 @@ def copy_origin(con: Connection, origin: str, key: str | None) -> None:
 
 def canonical(con: Connection, spellings: str, options: ReadOptions, key: str | None) -> str:
     """A query for each spelling's number. Raw numbers in the file count when spellings are compared."""
-    from calltide.readers.numbers import canonical_numbers
-
     known = "" if key else "union select number from internal.numbers"
     con.execute(
         f"create or replace temp table spellings as select distinct spelling from ({spellings} {known})"
@@ -62,9 +59,7 @@ def canonical(con: Connection, spellings: str, options: ReadOptions, key: str | 
     return f"select spelling, pseudonym(number, {literal(key)}) as number from {numbers} where number notnull"
 
 
-def staged_records(
-    con: Connection, staged: dict[int, "Staged"], options: ReadOptions, key: str | None
-) -> str:
+def staged_records(con: Connection, staged: dict[int, Staged], options: ReadOptions, key: str | None) -> str:
     """Add the staged files to `sources` and `numbers`, and return a query for their records."""
     con.executemany(
         "insert into main.sources values (?, pseudonym(?, ?), ?, ?, ?)",
@@ -73,7 +68,7 @@ def staged_records(
             for id_, each in staged.items()
         ],
     )
-    parsed = parquet_rows(each.path for each in staged.values())
+    parsed = f"({parsed_rows(list(staged.values()))})"
     parties = f"select caller as spelling from {parsed} union all select callee from {parsed}"
     con.execute(f"create temp table new_numbers as {canonical(con, parties, options, key)}")
     con.execute("""
@@ -86,11 +81,10 @@ def staged_records(
     """)
     return f"""
         select
-            {list(staged)}[file_index::bigint + 1] as source_id,
+            {list(staged)}[source_index::bigint + 1] as source_id,
             callers.number_key as caller_key,
             callees.number_key as callee_key,
-            file_row_number + line_offset as line,
-            parsed.* exclude (caller, callee, line_offset)
+            parsed.* exclude (caller, callee)
         from {parsed} as parsed
         left join spelling_keys as callers on callers.spelling = parsed.caller
         left join spelling_keys as callees on callees.spelling = parsed.callee
@@ -98,8 +92,6 @@ def staged_records(
 
 
 def write_churn_labels(con: Connection, path: Path, options: ReadOptions, key: str | None) -> None:
-    from calltide.readers.labels import read_churn_labels
-
     con.register("labels", read_churn_labels(con, path, options))
     numbers = canonical(con, "select spelling from labels", options, key)
     con.execute(f"""

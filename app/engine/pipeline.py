@@ -18,6 +18,8 @@ from calltide.engine.summary import Summary, exclusion_counts, summarise
 from calltide.engine.tasks import RememberedTasks
 from calltide.engine.workspace import Workspace, fingerprint, locked, swap_in
 from calltide.errors import CalltideError, StoppedError
+from calltide.readers.sources import Source
+from calltide.readers.staging import stage_all
 from calltide.settings import with_defaults
 
 
@@ -111,12 +113,10 @@ def open_draft(con: Connection, job: Job, folder: Path) -> Path:
     return draft
 
 
-def load(con: Connection, job: Job, runner: Runner, sources: dict[int, object]) -> None:
+def load(con: Connection, job: Job, runner: Runner, sources: dict[int, Source]) -> None:
     """Read the new sources, and store their rows after the origin's, in one transaction."""
     staged = {}
     if sources:
-        from calltide.readers.staging import stage_all
-
         earlier = column(con, f"select reading from {job.origin}.sources") if job.origin else []
         runner.staging.mkdir(exist_ok=True)
         tasks = RememberedTasks(runner.map_tasks, runner.staging, runner.progress)

@@ -123,7 +123,7 @@ def test_a_killed_coordinator_resumes_from_finished_parts(tmp_path, log, address
         cluster.ClusterRunner, "submit", lambda *given: submitted.append(given[-1]) or submit(*given)
     )
     calltide.build(log, target, only=ONLY, scheduler=address, work_dir=tmp_path / "shared")
-    assert submitted and not finished & set(submitted)
+    assert submitted and not [path for path in finished if path in submitted]
     assert_same(target, calltide.build(log, tmp_path / "local.duckdb", only=ONLY).path)
 
 
