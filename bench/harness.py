@@ -8,6 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+import duckdb
+
 WORK = Path(__file__).parent / ".work"
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
@@ -58,3 +60,16 @@ def python(*args: object, env: dict[str, str] | None = None) -> Run:
 def calltide(*args: object, env: dict[str, str] | None = None) -> Run:
     """Time one `calltide` command."""
     return python("-m", "calltide", *args, env=env)
+
+
+def build(*args: object, output: Path = WORK / "scratch.duckdb") -> Run:
+    """Time `calltide build` into a new file."""
+    output.unlink(missing_ok=True)
+    return calltide("build", *args, "-o", output)
+
+
+def step_seconds(path: Path = WORK / "scratch.duckdb") -> dict[str, float]:
+    """How long each step took in the build or `add` that last wrote a file, slowest first."""
+    with duckdb.connect(str(path), read_only=True) as con:
+        times = con.execute("select step, sum(seconds) from internal.work_done group by 1 order by 2 desc")
+        return dict(times.fetchall())
