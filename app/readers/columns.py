@@ -155,6 +155,8 @@ def _settle_parties(table: Table, roles: dict[str, list[int]], given: dict[str, 
         if "other" not in roles:
             raise _missing(table, "other party", "--other")
         return
+    if "owner" in roles and "callee" in roles:
+        roles.setdefault("caller", roles["owner"])
     absent = [role for role in ("caller", "callee") if role not in roles]
     if absent:
         hint = " (or, in a phone's log, --direction)" if "other" in roles else ""
@@ -180,12 +182,21 @@ def _usual_roles(table: Table, taken: set[int]) -> dict[str, list[int]]:
     roles = {role: columns[:1] for role, columns in found.items()}
     roles["start"] = _time_columns(table, found["start"])
     roles["end"] = _time_columns(table, found["end"])
+    start, end = (
+        times.usual_shape(table.values(*roles[role])) if roles[role] else None for role in ("start", "end")
+    )
+    if end not in ("moment", "clock") and not end == start == "number":
+        roles["end"] = []
+    elif roles["duration"] and not table.values(*roles["duration"]):
+        roles["duration"] = []
     roles["status"] = found["status"]
     for column in named(table, VAGUE_NAMES, taken):
         meanings = [meaning(header[column], value) for value in set(table.values(column))]
-        if not roles["direction"] and any(said.is_outgoing is not None for said in meanings):
-            roles["direction"] = [column]
-        if not any(value.isdigit() for value in table.values(column)):
+        is_coded = any(value.isdigit() for value in table.values(column))
+        is_android = "number" in map(plain, header)
+        if any(said.is_outgoing is not None for said in meanings) and (is_android or not is_coded):
+            roles["direction"] = roles["direction"] or [column]
+        if not is_coded:
             roles["kind"].append(column)
     return {role: columns for role, columns in roles.items() if columns}
 
@@ -222,10 +233,17 @@ def _time_columns(table: Table, candidates: list[int]) -> list[int]:
         column
         for column in candidates
         if shapes[column] == "date"
+        or (
+            shapes[column] == "number"
+            and stem(table.label(column)) == "date"
+            and not _is_dated(table, column)
+        )
         or (shapes[column] == "moment" and all(v.endswith(" 00:00:00") for v in table.values(column)))
     ]
     whole = [column for column in candidates if column not in dates and _is_dated(table, column)]
-    clocks = [column for column in candidates if shapes[column] in ("clock", "number")]
+    clocks = [
+        column for column in candidates if shapes[column] in ("clock", "number") and column not in dates
+    ]
     if dates and clocks and not whole:
         return [dates[0], clocks[0]]
     return (whole or clocks or candidates)[:1]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import duckdb
 
-from calltide.readers import grids, times
+from calltide.readers import grids, scanning, times
 from calltide.readers.columns import Table
 from calltide.readers.times import DAY_FIRST, MONTH_FIRST
 
@@ -28,7 +28,7 @@ def open_dates(
     dates = {date[0] for date in found if date and re.match(r"\d\d?\D", date[0])}
     allowed = times.orders_allowed(dates)
     if dates and (allowed is None or len(allowed) == 2):
-        return grids.scan(con, grid, table.body, [column], scratch, in_column)
+        return scanning.scan(con, grid, table.body, [column], scratch, in_column)
     return dates
 
 

@@ -3,43 +3,52 @@
 import duckdb
 
 from calltide.errors import CalltideError
-from calltide.readers.grids import literal
 from calltide.readers.options import ReadOptions
 from calltide.readers.vocabulary import NOBODY
 
+_PLAIN = r"\+?[0-9A-Za-z_]+"
+_PADDING = r"^[\s\pZ\pC]+|[\s\pZ\pC]+$"
+# What spreadsheets and data frames put around digits: ="0712", '0712 and 712.0.
+_WRAPPED = r"""^(?:="([^"]+)"|'([+0]\d+)|(\d+)\.0)$"""
 # A phone number has at least six digits, so that identifiers such as 1-23 and 12-3 stay apart.
+_PHONE = "|".join(
+    [
+        r"\(?\+?\pZ?\(?(\d[\pZ\pC\p{Pd}()]*){6,}",
+        r"(\+|0\d+ ?/)[\d ./()-]{6,}",
+        r"\d{3}\.\d{3}\.\d{4}|0\d(\.\d\d){4}|\d{1,3}(,\d{3}){2,}",
+    ]
+)
+_WITHHELD = r"(?i)^(0{7,}$|<?(sips?:)?anonymous@|[<(\[](unknown|anonymous|private)[>)\]]$)"
+_EXPONENT = r"\d([.,]\d+)?[Ee]\+\d{1,3}"
+
 _TIDY = r"""
     with trimmed as (
         select
             spelling,
-            case
-                when regexp_full_match(spelling, '\+?[0-9A-Za-z_]+') then spelling
-                else regexp_replace(
-                    regexp_replace(nfc_normalize(spelling), '^[\s\pZ\pC]+|[\s\pZ\pC]+$', '', 'g'),
-                    '^(?:="([^"]+)"|''([+0]\d+)|(\d+)\.0)$', '\1\2\3'
-                )
-            end as text
+            regexp_full_match(spelling, $plain) as is_plain,
+            case when is_plain then spelling else regexp_replace(
+                translate(regexp_replace(nfc_normalize(spelling), $padding, '', 'g'), '０１２３４５６７８９＋', '0123456789+'),
+                $wrapped, '\1\2\3'
+            ) end as text
         from {spellings}
     ),
     tidied as (
         select
             spelling,
             case
-                when regexp_full_match(text, '\+?[0-9A-Za-z_]+') then text
-                when regexp_full_match(text, '\(?\+?\pZ?\(?(\d[\pZ\pC\p{{Pd}}()]*){{6,}}|\+[\d ./()-]{{8,}}|\d{{3}}\.\d{{3}}\.\d{{4}}')
+                when is_plain then text
+                when regexp_full_match(text, $phone)
                     then regexp_replace(regexp_replace(text, '^((?:\+|00)\d+\pZ*)\(0\)', '\1'), '[^+0-9]', '', 'g')
+                -- An exponent that leaves every digit standing has done no harm.
+                when regexp_full_match(text, $exponent) and split_part(text, '+', 2)::int = strpos(upper(text), 'E') - 3
+                    then text[1] || text[3:strpos(upper(text), 'E') - 1]
                 else text
             end as text
         from trimmed
     )
     select
         spelling,
-        case
-            when text between '+1' and '+:' and text not in ({nobody_numbers}) then text
-            when lower(text) in ({nobody}) then null
-            when regexp_matches(text, '(?i)^(0{{7,}}$|<?(sips?:)?anonymous@|[<(\[](unknown|anonymous|private)[>)\]]$)') then null
-            else text
-        end as number
+        case when lower(text) not in (select unnest($nobody)) and not regexp_matches(text, $withheld) then text end as number
     from tidied"""
 
 # Pairs of one number spelled with and without its country code, of up to three digits.
@@ -63,17 +72,25 @@ _MIXED = r"""
 
 def canonical_numbers(con: duckdb.DuckDBPyConnection, spellings: str, options: ReadOptions) -> str:
     """Makes a temporary table of each `spelling` in `spellings` and its `number`, which is NULL for nobody."""
-    query = _TIDY.format(
-        spellings=spellings,
-        nobody=", ".join(map(literal, NOBODY)),
-        nobody_numbers=", ".join(literal(word) for word in NOBODY if word.startswith("+")),
+    patterns = {
+        "plain": _PLAIN,
+        "padding": _PADDING,
+        "wrapped": _WRAPPED,
+        "phone": _PHONE,
+        "exponent": _EXPONENT,
+    }
+    con.execute(
+        f"create or replace temp table canonical_numbers as {_TIDY.format(spellings=spellings)}",
+        patterns | {"withheld": _WITHHELD, "nobody": NOBODY},
     )
-    con.execute(f"create or replace temp table canonical_numbers as {query}")
     ((damaged, n_plus, n_zero, n_plain),) = con.execute(
-        r"""select
-            min(number) filter (contains(number, '+') and regexp_full_match(number, '\d([.,]\d+)?[Ee]\+\d+')),
-            count(*) filter (number ^@ '+'), count(*) filter (number ^@ '0'), count(*) filter (number between '1' and ':')
-        from canonical_numbers"""
+        """select
+            min(number) filter (regexp_full_match(number, ?)),
+            count(*) filter (number ^@ '+'),
+            count(*) filter (number ^@ '0'),
+            count(*) filter (number between '1' and ':')
+        from canonical_numbers""",
+        [_EXPONENT],
     ).fetchall()
     if damaged:
         raise CalltideError(

@@ -16,13 +16,13 @@ import duckdb
 from calltide.errors import CalltideError
 from calltide.readers import times
 from calltide.readers.durations import parse_duration
-from calltide.readers.grids import literal
 from calltide.readers.layout import Layout
+from calltide.readers.scanning import literal
+from calltide.readers.time_columns import time_text, with_time
 from calltide.readers.vocabulary import BLANK, meaning
 
 UNREADABLE = "unreadable"  # Every reason that counts towards a refusal starts so.
 _LONGEST_CALL_S = 7 * 86400
-_ZONED = "TIMESTAMP WITH TIME ZONE"
 _BLANKS = ", ".join(map(literal, BLANK))
 _COMMON_WORDS = ("", "in", "out", "call", "text")
 # Flags for what the words in a row say.
@@ -98,7 +98,7 @@ class Parser:
         """The staged rows, from a query of `line_offset`, `c0`, `c1`..."""
         roles = self.layout.roles
         for role in self.layout.spellings:
-            cells = self._with_time(cells, role)
+            cells = with_time(self.layout, role, cells, f"time_{self._suffix}")
         is_phone_log = "direction" in roles
         caller, callee, cell = (
             self._identifier("caller"),
@@ -124,7 +124,7 @@ class Parser:
                 case when seconds > 0 then seconds end as duration_s,
                 case when lower({cell}) not in ({_BLANKS}) then trim({cell}) end as cell,
                 flags & {_TEXT} > 0 as is_text, case {reasons} end as reason,
-                start_ahead_s as utc_offset_s
+                start_ahead_s::integer as utc_offset_s
             from (select *, {self._words()} as flags, {self._seconds()}::double as seconds from ({cells}))"""
 
     def is_built_in(self, query: str) -> bool:
@@ -147,7 +147,7 @@ class Parser:
         yield f"seconds <= 0 and flags & {_TEXT} = 0", "unanswered"
         yield f"seconds > {_LONGEST_CALL_S}", f"{UNREADABLE} duration"
         if layout.timezone:
-            yield "start_is_skipped", "time skipped by a clock change"
+            yield "start_ahead_s is null and start_local != start_wall", "time skipped by a clock change"
 
     def _identifier(self, role: str) -> str:
         if role not in self.layout.roles:
@@ -175,11 +175,11 @@ class Parser:
     def _seconds(self) -> str:
         layout = self.layout
         if "end" in layout.roles:
-            given = f"lower(trim({self._time_text('end')})) not in ({_BLANKS})"
+            given = f"lower(trim({time_text(layout, 'end')})) not in ({_BLANKS})"
             return f"coalesce(epoch(end_instant - start_instant), case when {given} then 'inf'::double end)"
         if "end_clock" in layout.roles:
-            end = f"time_{self._suffix}('2000-01-01 ' || coalesce({self._time_text('end_clock')}, '') || ' ').wall"
-            is_given = f"contains({self._time_text('end_clock')}, ':')"
+            end = f"time_{self._suffix}('2000-01-01 ' || coalesce({time_text(layout, 'end_clock')}, '') || ' ').wall"
+            is_given = f"contains({time_text(layout, 'end_clock')}, ':')"
             return f"case when {is_given} then (epoch({end}::time) - epoch(start_wall::time) + 86400) % 86400 end"
         if "duration" not in layout.roles:
             return "null"
@@ -195,94 +195,3 @@ class Parser:
             number = f"case when not contains({value}, '.') then {number} end"
         clock = f"case when {value} like '%_:__:__' then epoch(try_cast({value} as time)) end"
         return f"case when {value} is not null then coalesce({number}, {clock}, duration_{self._suffix}({value})) end"
-
-    def _time_text(self, role: str) -> str:
-        *date, last = (f"c{column}::varchar" for column in self.layout.roles[role])
-        return f"(replace(trim({date[0]}), ' 00:00:00', '') || ' ' || trim({last}))" if date else last
-
-    def _with_time(self, cells: str, role: str) -> str:
-        """Adds the role's `_wall` time as written, its `_ahead_s` of UTC if known, its `_instant` and `_local` time."""
-        wall, ahead, may_be_text = self._quick_time(role)
-        text = self._time_text(role)
-        general = f"case when quick is null and {text} is not null then time_{self._suffix}({text}) end"
-        if not may_be_text:
-            general = "null::struct(wall timestamp, ahead_s bigint)"
-        is_plausible = "{0} between timestamp '1900-01-01' and timestamp '2200-01-01'".format
-        layout = self.layout
-        instant = local = "wall"
-        zone = layout.timezone or self.own_zone(role)
-        is_skipped = "false"
-        if not zone or layout.spellings[role].count == "seconds":
-            instant = "coalesce(make_timestamp(epoch_us(wall) - ahead_s * 1000000), wall)"
-        else:
-            stated = "make_timestamp(epoch_us(wall) - ahead_s * 1000000)"
-            instant = f"coalesce({stated}, make_timestamp(epoch_us(timezone({literal(zone)}, wall))))"
-            local = f"timezone({literal(zone)}, make_timestamptz(epoch_us(instant)))"
-            is_skipped = "ahead_s is null and local != wall"
-        return f"""
-            select * exclude (quick, general, wall, ahead_s, instant, local), wall as {role}_wall,
-                ahead_s as {role}_ahead_s, instant as {role}_instant, local as {role}_local,
-                {is_skipped} as {role}_is_skipped
-            from (select *, {local} as local from (select *, {instant} as instant from (
-                select *,
-                    coalesce(quick, case when {is_plausible("general.wall")} then general.wall end) as wall,
-                    coalesce(if(quick is null, general.ahead_s, {ahead}), {0 if layout.is_utc else "null"})::bigint as ahead_s
-                from (select *, {general} as general from (
-                    select * replace (case when {is_plausible("quick")} then quick end as quick)
-                    from (select *, {wall} as quick from ({cells}))
-                ))
-            )))"""
-
-    def own_zone(self, role: str) -> str | None:
-        """The named zone that a typed column carries."""
-        zones = self.layout.grid.zones
-        zone = zones[self.layout.roles[role][0]] if zones else None
-        return zone if zone and "/" in zone and not zone.startswith("Etc/U") else None
-
-    def _quick_time(self, role: str) -> tuple[str, str, bool]:
-        """SQL for the wall-clock time and its seconds ahead of UTC, and whether the general parser may do better."""
-        layout = self.layout
-        spelling, columns, text = layout.spellings[role], layout.roles[role], self._time_text(role)
-        value = f"c{columns[0]}"
-        kind = layout.grid.type_of(columns[0]) if len(columns) == 1 else "VARCHAR"
-        if kind == _ZONED:
-            zone = layout.grid.zones[columns[0]] or ""
-            ahead = _ahead_of_utc(literal(zone)) if zone.startswith(("+", "-")) else "0"
-            return f"make_timestamp(epoch_us({value}) + {ahead} * 1000000)", ahead, False
-        if kind.startswith("TIMESTAMP"):
-            return f"try_cast({value} as timestamp)", "null", False
-        if spelling.count:
-            count = times.COUNTS[spelling.count]
-            number = f"try_cast({value} as double)"
-            if kind == "VARCHAR":
-                number = f"coalesce({number}, try_cast(replace({value}, ',', '.') as double))"
-            elapsed = (
-                f"round({number} * 86400) * 1e6"
-                if spelling.count == "excel"
-                else f"{number} * {count.microseconds}"
-            )
-            origin = f"epoch_us(timestamp '{count.origin}')"
-            wall = f"make_timestamp(try_cast(least(greatest({elapsed}, -1e17), 1e17) as bigint) + {origin})"
-            return wall, "null" if spelling.count == "excel" else "0", kind == "VARCHAR"
-        if not spelling.pattern:
-            return "null::timestamp", "null", True
-        pattern, width = spelling.pattern, spelling.offset_width
-        if "%z" in pattern:
-            offset = f"regexp_extract({text}, '.*([-+]\\d\\d:?\\d\\d|[-+]\\d\\d$|Z$)', 1)"
-            bare = f"regexp_replace({text}, '(.*)([-+]\\d\\d:?\\d\\d|[-+]\\d\\d$|Z$)', '\\1')"
-            pattern = re.sub(" +", " ", pattern.replace("%z", ""))
-        elif width:
-            offset, bare = f"right({text}, {width})", f"left({text}, -{width})"
-        else:
-            return f"try_strptime({text}, {literal(pattern)})::timestamp", "null", True
-        ahead = _ahead_of_utc(offset)
-        return (
-            f"case when {ahead} is not null then try_strptime({bare}, {literal(pattern)})::timestamp end",
-            ahead,
-            True,
-        )
-
-
-def _ahead_of_utc(offset: str) -> str:
-    parsed = f"(epoch_ms(timestamp '1900-01-01') - epoch_ms(try_strptime({offset}, '%z'))) // 1000"
-    return f"(case when {offset} in ('Z', 'UTC', 'GMT') then 0 else {parsed} end)"

@@ -13,6 +13,7 @@
 
 import codecs
 import hashlib
+import re
 import zoneinfo
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -21,13 +22,14 @@ from pathlib import Path
 import duckdb
 
 from calltide.errors import CalltideError
-from calltide.readers import grids, times
+from calltide.readers import grids, scanning, times
 from calltide.readers.columns import find_roles
 from calltide.readers.date_order import open_dates, settle
 from calltide.readers.layout import Layout, describe, lay_out, survey, time_values
 from calltide.readers.options import ReadOptions
 from calltide.readers.parsing import UNREADABLE, Parser
 from calltide.readers.sources import Source
+from calltide.readers.time_columns import local_zone
 
 # A file this short may be mostly footer, so it is judged together with the other files.
 _FEW_ROWS = 10
@@ -87,7 +89,7 @@ def _check(con: duckdb.DuckDBPyConnection, options: ReadOptions) -> None:
         if "%y" not in options.time_format.lower() or "%Z" in options.time_format:
             raise CalltideError(f"--time-format needs a year (%Y), and cannot read a zone's name. {remedy}")
         try:
-            con.execute(f"select try_strptime('', {grids.literal(options.time_format)})::varchar")
+            con.execute(f"select try_strptime('', {scanning.literal(options.time_format)})::varchar")
         except duckdb.Error as error:
             raise CalltideError(
                 f"--time-format {options.time_format!r} is not a pattern. {remedy}"
@@ -117,6 +119,7 @@ def _plan(
             scratch = folder / "dates.csv"
             dates = set() if options.time_format else open_dates(con, grid, table, roles["start"][0], scratch)
             surveys.append((grid, table, roles, dates))
+    _check_owners([grid.source for grid, _, roles, _ in surveys if "other" in roles and "owner" not in roles])
     orders = settle([dates for *_, dates in surveys], {r["date order"] for r in earlier if "date order" in r})
     jobs = []
     for index, ((grid, table, roles, dates), settled) in enumerate(zip(surveys, orders, strict=True)):
@@ -129,6 +132,19 @@ def _plan(
         digest = hashlib.sha256(repr(layout).encode(errors="replace")).hexdigest()[:16]
         jobs.append(Job(layout, reading, folder / f"rows-{index}-{digest}.parquet"))
     return jobs
+
+
+def _check_owners(phone_logs: list[Source]) -> None:
+    """The logs ann/calls.csv and bob/calls.csv must not become those of one person named calls."""
+    paths = [
+        log for log in phone_logs if isinstance(log, Path) and re.search("(?i)call|log|export", log.name)
+    ]
+    names = [path.name for path in paths]
+    if len(names) > 1 and len(set(names)) == 1:
+        raise CalltideError(
+            f"The owner of a phone's log is its file's name, and {len(names)} files are named {names[0]}. "
+            "Name each after its owner, or name a column with --owner."
+        )
 
 
 def stage(con: duckdb.DuckDBPyConnection, job: Job) -> Staged:
@@ -148,7 +164,7 @@ def stage(con: duckdb.DuckDBPyConnection, job: Job) -> Staged:
     n_rows, n_stated, n_offsets = (sum(row[column] for row in counts) for column in (1, 3, 4))
     faults = [row[:3] for row in counts if row[0]]
     unreadable = sum(count for _, count, _ in faults)
-    clock = _clock(layout, parser, n_stated * 2 > n_rows - unreadable, n_offsets > 0)
+    clock = _clock(layout, n_stated * 2 > n_rows - unreadable, n_offsets > 0)
     return Staged(
         name=grids.name_of(layout.grid.source),
         path=job.path,
@@ -177,7 +193,7 @@ def _in_place(parser: Parser) -> str | None:
     grid = parser.layout.grid
     if grid.container != "Parquet" or not grid.version or grid.version[0] < _LARGE_BYTES:
         return None
-    query = parser.query(grids.parquet_cells(Path(grid.source), parser.layout.columns))
+    query = parser.query(scanning.parquet_cells(Path(grid.source), parser.layout.columns))
     return (
         f"select line_offset as line, * exclude (line_offset) from ({query})"
         if parser.is_built_in(query)
@@ -189,7 +205,7 @@ def _write(con: duckdb.DuckDBPyConnection, parser: Parser, path: Path) -> None:
     def copy(cells: str) -> tuple[int, None]:
         # Dictionaries of numbers cost more to build than they save in a file that is read twice.
         ((n_rows,),) = con.execute(f"""
-            copy ({parser.query(cells)}) to {grids.literal(path.absolute())} (
+            copy ({parser.query(cells)}) to {scanning.literal(path.absolute())} (
                 format parquet, preserve_order true, compression lz4, dictionary_size_limit 64,
                 write_bloom_filter false
             )""").fetchall()
@@ -197,17 +213,17 @@ def _write(con: duckdb.DuckDBPyConnection, parser: Parser, path: Path) -> None:
 
     layout = parser.layout
     with parser.registered(con):
-        grids.scan(con, layout.grid, layout.body, layout.columns, path.with_suffix(".csv"), copy)
+        scanning.scan(con, layout.grid, layout.body, layout.columns, path.with_suffix(".csv"), copy)
 
 
 def _written(paths: list[Path], more_columns: str = "") -> str:
     """Numbering rows as they are read would hold DuckDB to one thread, so lines come from positions in the copy."""
     return f"""select {more_columns} file_row_number + line_offset as line, * exclude (line_offset)
-        from {grids.read_parquet(paths)}"""
+        from {scanning.read_parquet(paths)}"""
 
 
-def _clock(layout: Layout, parser: Parser, is_stated: bool, has_offsets: bool) -> str:
-    if zone := layout.timezone or parser.own_zone("start"):
+def _clock(layout: Layout, is_stated: bool, has_offsets: bool) -> str:
+    if zone := local_zone(layout, "start"):
         return zone
     if layout.spellings["start"].count == "seconds":
         return "relative"

@@ -11,6 +11,7 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -21,6 +22,7 @@ from calltide.readers import limits
 Row: TypeAlias = tuple[int, list[str]]
 Line: TypeAlias = tuple[int, str]
 
+COMMENT = re.compile(r"\s*(#|%|//|```)")
 SPACES = "spaces"
 SPACES_OUTSIDE_TIMES = "spaces outside times"
 SEPARATORS = ("\t", ";", ",", "|", SPACES_OUTSIDE_TIMES, SPACES)
@@ -157,11 +159,25 @@ def _close_quote(line: str, waiting: list[Line], separator: str) -> list[str]:
     return [line]
 
 
+def json_container(opening: str) -> str | None:
+    """Whether a text that starts so is JSON lines, JSON or neither."""
+    first = next((line for line in opening.splitlines() if line.strip() and not COMMENT.match(line)), "")
+    with suppress(ValueError, RecursionError):
+        record = _decode_json(first.rstrip(" ,"))
+        if isinstance(record, dict) and not any(map(_is_records, record.values())):
+            return "JSON lines"
+    return "JSON" if re.match(r'\s*(\[\s*[{\]]|\{\s*"[^"]*"\s*:)', opening) else None
+
+
+def _is_records(value: Any) -> bool:
+    return isinstance(value, list) and any(isinstance(item, dict) and len(item) > 2 for item in value)
+
+
 def json_lines(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
     for number, line in lines(path, encoding):
-        if line.strip():
+        if line.strip() and not COMMENT.match(line):
             try:
-                yield number, _decode_json(line)
+                yield number, _decode_json(line.rstrip(" ,"))
             except (ValueError, RecursionError):
                 yield number, None
 
@@ -177,7 +193,7 @@ def json_document(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
     except (ValueError, RecursionError) as error:
         raise CalltideError(f"it is neither JSON nor JSON lines ({error}).") from error
     if isinstance(document, dict):
-        arrays = [value for value in document.values() if isinstance(value, list)]
+        arrays = [value for value in document.values() if _is_records(value)]
         document = max(arrays, key=len, default=[document])
     return enumerate(document, 1)
 
@@ -187,7 +203,7 @@ _decode_json = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=s
 
 def json_rows(records: Iterator[tuple[int, Any]]) -> Iterator[Row]:
     """A header of the first records' keys, as row 0, and then a row for each record."""
-    first = list(islice(records, 10_000))
+    first = list(islice(records, 1_000))
     keys = list(dict.fromkeys(key for _, record in first if isinstance(record, dict) for key in record))
     limits.enforce_columns(len(keys))
     yield 0, keys

@@ -5,6 +5,7 @@ import tomllib
 import unicodedata
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -55,7 +56,7 @@ def plain(name: str) -> str:
 @lru_cache(maxsize=4096)
 def stem(name: str) -> str:
     """A name without its unit or note: `Duration (in seconds)` is `duration`."""
-    words = " ".join(words_in(re.sub(r"(?<=.)[(\[].*", "", name)))
+    words = " ".join(words_in(re.sub(r"(?i)(?<=.)[(\[](?!.*name).*", "", name)))
     return re.sub(f"( in)? ({_NOTES})$", "", words).replace(" ", "")
 
 
@@ -82,7 +83,8 @@ def meaning(column: str, value: str) -> Meaning:
         return Meaning(is_yes, None, False) if "outgoing" in name else Meaning(None, None, not is_yes)
     if name == "type" and whole in _ANDROID_TYPES:
         words = [_ANDROID_TYPES[whole]]
-    said = {key for key, known in _WORDS.items() if known.intersection([whole, *words])}
+    pairs = ["".join(pair) for pair in pairwise(words)]
+    said = {key for key, known in _WORDS.items() if known.intersection([whole, *words, *pairs])}
     return Meaning(
         is_outgoing=True if "outgoing" in said else False if "incoming" in said else None,
         kind=next((kind for kind in ("text", "call", "neither") if kind in said), None),

@@ -1,0 +1,61 @@
+from itertools import count
+from types import SimpleNamespace
+
+import duckdb
+import pytest
+
+from calltide.readers.numbers import canonical_numbers
+from calltide.readers.options import ReadOptions
+from calltide.readers.sources import expand
+from calltide.readers.staging import parsed_rows, stage_all
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(content, name="calls.csv"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def con():
+    return duckdb.connect(config={"threads": 1})
+
+
+@pytest.fixture
+def read(con, write, tmp_path_factory):
+    """Parse a file's content, or any input. `calls` are (caller, callee, local start, duration) tuples."""
+    numbers = count()
+
+    def read(source, earlier=(), **given):
+        if isinstance(source, str | bytes):
+            source = write(source, f"{next(numbers)}.csv")
+        options = ReadOptions(**given)
+        folder = tmp_path_factory.mktemp("staged")
+        staged = stage_all(
+            expand(source), options, folder, lambda f, jobs: [f(con, j) for j in jobs], earlier
+        )
+        con.execute(f"create or replace table parsed as {parsed_rows(staged)}")
+        con.execute(
+            "create or replace table s as select caller as spelling from parsed union select callee from parsed"
+        )
+        table = canonical_numbers(con, "s", options)
+        cursor = con.execute(f"""
+            select parsed.* replace (a.number as caller, b.number as callee)
+            from parsed left join {table} a on a.spelling = caller left join {table} b on b.spelling = callee
+            order by source_index, line""")
+        names = [column[0] for column in cursor.description]
+        rows = [SimpleNamespace(**dict(zip(names, row, strict=True))) for row in cursor.fetchall()]
+        assert len(rows) == sum(file.rows for file in staged)
+        return SimpleNamespace(
+            rows=rows,
+            calls=[(r.caller, r.callee, str(r.started_at), r.duration_s) for r in rows if not r.reason],
+            excluded=[(r.line, r.reason) for r in rows if r.reason],
+            staged=staged[0],
+        )
+
+    return read

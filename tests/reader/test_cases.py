@@ -1,0 +1,104 @@
+"""Whole builds of small files, each of which stands for a kind of fault, and of public logs."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from calltide.errors import CalltideError
+from tests.support import shared_path
+
+CASES = Path(__file__).with_name("cases")
+EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
+QUERIES = {
+    "calls": "select count(*) from calls",
+    "excluded": "select count(*) from excluded_rows",
+    "subscribers": "select count(*) from subscribers",
+    "gaps": "select gap_s from gaps order by 1",
+    "days": "select distinct day::varchar from calls order by 1",
+    "numbers": "select number from subscribers order by 1",
+    "topologies": "select topology from rpis order by 1",
+    "rpi_sizes": "select n_subscribers from rpis order by 1",
+}
+
+
+def column(con, query):
+    return [value for (value,) in con.execute(query).fetchall()]
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_case(build, name):
+    expected = dict(EXPECTED[name])
+    args = expected.pop("args")
+    options = {flag.removeprefix("--"): value for flag, value in zip(args[::2], args[1::2], strict=True)}
+    if "refused" in expected:
+        with pytest.raises(CalltideError, match=expected["refused"]):
+            build(CASES / name, only=["calls"], **options)
+        return
+    con = build(CASES / name, only=["gaps", "rpis"] if "topologies" in expected else ["gaps"], **options)
+    for key, value in expected.items():
+        assert column(con, QUERIES[key]) == (value if isinstance(value, list) else [value]), key
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "n_rows"),
+    [
+        ("collegemsg/CollegeMsg.txt", {}, 59_835),
+        ("copenhagen/calls.csv", {}, 3_600),
+        ("copenhagen/sms.csv", {}, 24_333),
+        ("friends_family", {}, 231_177),
+        ("manufacturing_email/ia-radoslaw-email.edges", {"start": 4}, 82_927),
+        ("nodobo/calls.csv", {}, 13_035),
+    ],
+)
+def test_every_row_of_a_public_log_is_kept_or_excluded(build, name, options, n_rows):
+    con = build(shared_path(f"data/{name}"), only=["calls"], **options)
+    (kept,), (excluded,) = column(con, QUERIES["calls"]), column(con, QUERIES["excluded"])
+    assert kept + excluded == n_rows
+    assert kept > n_rows / 2
+    assert column(con, "select count(*) from excluded_rows where reason like 'unreadable%'") == [0]
+
+
+def test_two_spellings_of_a_public_log_give_the_same_calls(build):
+    first, second = (
+        build(shared_path(f"data/vast2008/{name}"), only=["calls"]).execute("from calls").fetchall()
+        for name in ("cdr.csv", "CellPhoneCallRecords.csv")
+    )
+    assert len(first) == 9_830
+    assert first == second
+
+
+def test_data_quality_tells_what_became_of_the_rows(build, write):
+    rows = [f"a{n},b,2024-05-{day:02} 10:00:00,60" for day in (1, 2, 4) for n in range(6)]
+    rows += [
+        "a0,c,2024-05-01 10:00:30,",
+        "a1,c,2024-05-01 10:00:20,5",
+        "a,b,2024-05-01 11:00:00,0",
+        "Total,,,9",
+    ]
+    con = build(write("\n".join(["From,To,Time,Secs", *rows])), only=["data_quality", "reading_findings"])
+    facts = con.execute("from data_quality").fetchall()
+    assert {
+        ("rows", "read", None, 22),
+        ("rows", "kept as calls", None, 20),
+        ("rows", "kept with unknown duration", None, 1),
+        ("excluded", "unanswered", None, 1),
+        ("excluded", "unreadable time", None, 1),
+        ("read as", "duration", "Secs", 1),
+        ("missing days", "logging failed", "2024-05-03", 0),
+        ("overlapping calls", "start during the caller's previous call", None, 2),
+    } <= set(facts)
+    findings = " ".join(column(con, "select finding from reading_findings"))
+    assert 'caller from "From"' in findings
+    assert "2024-05-03" in findings
+    assert "UTC" not in findings
+
+
+def test_findings_say_where_the_day_was_cut(build):
+    con = build(CASES / "unix-milliseconds.csv", only=["reading_findings"])
+    assert any("quietest" in text for text in column(con, "select finding from reading_findings"))
+
+
+def test_quality_of_no_calls(build):
+    con = build([], only=["data_quality", "reading_findings"])
+    assert column(con, "select n from data_quality where detail = 'kept as calls'") == [0]
