@@ -1,6 +1,5 @@
 """Whether 01/02/2024 is in January or in February."""
 
-import re
 from datetime import datetime
 from pathlib import Path
 
@@ -22,10 +21,9 @@ def open_dates(
     def in_column(query: str) -> tuple[int, set[str]]:
         dates = f"select regexp_extract(c{column}::varchar, '{_NUMERIC_DATE}'), count(*) from ({query}) group by all"
         counts = dict(con.execute(dates).fetchall())
-        return sum(counts.values()), {date for date in counts if date and re.match(r"\d\d?\D", date)}
+        return sum(counts.values()), {date for date in counts if date and times.open_date(date)}
 
-    found = (re.search(_NUMERIC_DATE, value) for value in table.values(column))
-    dates = {date[0] for date in found if date and re.match(r"\d\d?\D", date[0])}
+    dates = {date for value in times.spread(table.values(column)) if (date := times.open_date(value))}
     allowed = times.orders_allowed(dates)
     if dates and (allowed is None or len(allowed) == 2):
         return scanning.scan(con, grid, table.body, [column], scratch, in_column)

@@ -20,6 +20,7 @@ from calltide.readers.sources import Source
 from calltide.readers.text import Row
 
 SAMPLE_ROWS = 250
+ZONED = "TIMESTAMP WITH TIME ZONE"
 
 
 @dataclass(frozen=True)
@@ -125,8 +126,8 @@ def typed_table(con: duckdb.DuckDBPyConnection, grid: Grid) -> duckdb.DuckDBPyRe
 def _typed_sample(con: duckdb.DuckDBPyConnection, grid: Grid) -> tuple[Grid, list[Row]]:
     table = typed_table(con, grid)
     limits.enforce_columns(len(table.columns))
-    grid = replace(grid, types=[str(kind) for kind in table.types])
-    if "TIMESTAMP WITH TIME ZONE" in grid.types:
+    grid = replace(grid, types=[str(kind).replace("TIMESTAMPTZ_NS", ZONED) for kind in table.types])
+    if ZONED in grid.types:
         import pyarrow.parquet
 
         is_file = isinstance(grid.source, Path)

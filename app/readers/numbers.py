@@ -99,9 +99,9 @@ def canonical_numbers(con: duckdb.DuckDBPyConnection, spellings: str, options: R
         )
     if options.region is not None:
         _internationalise(con, options.region.upper())
-    elif (n_zero or (n_plus and n_plain)) and (mixed := con.execute(_MIXED).fetchone()):
+    elif (n_zero or (n_plus and n_plain)) and (mixed := con.execute(_MIXED).fetchall()):
         raise CalltideError(
-            f"The same number is spelled both {mixed[0]} and {mixed[1]}. "
+            f"The same number is spelled both {mixed[0][0]} and {mixed[0][1]}. "
             "Give the country of the national numbers, such as --region GB, to join them."
         )
     return "canonical_numbers"

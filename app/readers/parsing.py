@@ -13,11 +13,11 @@ from uuid import uuid4
 
 import duckdb
 
+from calltide.engine.session import literal
 from calltide.errors import CalltideError
 from calltide.readers import times
 from calltide.readers.durations import parse_duration
 from calltide.readers.layout import Layout
-from calltide.readers.scanning import literal
 from calltide.readers.time_columns import time_text, with_time
 from calltide.readers.vocabulary import BLANK, meaning
 
@@ -185,7 +185,7 @@ class Parser:
             return "null"
         column = layout.roles["duration"][0]
         value, kind = f"c{column}", layout.grid.type_of(column)
-        if kind in ("INTERVAL", "TIME"):
+        if kind in ("INTERVAL", "TIME", "TIME_NS"):
             return f"epoch({value})"
         if re.match(r"U?\w*INT|DOUBLE|FLOAT|DECIMAL", kind):
             return f"(nullif({value}::double, 'nan'::double) * {layout.duration_unit})"

@@ -9,17 +9,13 @@ from typing import Any, TypeVar
 
 import duckdb
 
+from calltide.engine.session import literal, parquet_rows
 from calltide.readers import limits, text
 from calltide.readers.grids import Body, Grid, is_comment, rows, typed_table
 
 _IRREGULAR = "irregular row"
 _SCRATCH_DIALECT = r"compression = 'none', new_line = '\r\n', max_line_size = 2000000"
 T = TypeVar("T")
-
-
-def literal(value: object) -> str:
-    """A SQL string that holds the value as text."""
-    return "'" + str(value).replace("'", "''").replace("\0", "' || chr(0) || '") + "'"
 
 
 def scan(
@@ -63,14 +59,9 @@ def _by_position(columns: list[int]) -> str:
     return ", ".join(f"#{column + 1} as c{column}" for column in columns)
 
 
-def read_parquet(paths: list[Path]) -> str:
-    files = ", ".join(literal(escape(str(path.absolute()))) for path in paths)
-    return f"read_parquet([{files}], hive_partitioning = false)"
-
-
 def parquet_cells(path: Path, columns: list[int]) -> str:
     """A query of a Parquet file's columns. Its `line_offset` is the row's whole number, from 1."""
-    return f"select file_row_number + 1 as line_offset, {_by_position(columns)} from {read_parquet([path])}"
+    return f"select file_row_number + 1 as line_offset, {_by_position(columns)} from {parquet_rows([path.absolute()])}"
 
 
 def _read_csv(path: Path, types: dict[str, str], separator: str) -> str:

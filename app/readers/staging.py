@@ -21,6 +21,7 @@ from pathlib import Path
 
 import duckdb
 
+from calltide.engine.session import literal, open_session, parquet_rows, value
 from calltide.errors import CalltideError
 from calltide.readers import grids, scanning, times
 from calltide.readers.columns import find_roles
@@ -33,7 +34,7 @@ from calltide.readers.time_columns import local_zone
 
 # A file this short may be mostly footer, so it is judged together with the other files.
 _FEW_ROWS = 10
-_LARGE_BYTES = 10**15
+_LARGE_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def stage_all(
     earlier: Sequence[dict[str, str]] = (),
 ) -> list[Staged]:
     """Stages each source. `earlier` holds the readings of files read before, which may settle the order of dates."""
-    with duckdb.connect(config={"threads": 1}) as con:
+    with open_session(threads=1) as con:
         _check(con, options)
         jobs = _plan(con, sources, options, folder, earlier)
     staged = run(stage, jobs)
@@ -79,7 +80,7 @@ def _check(con: duckdb.DuckDBPyConnection, options: ReadOptions) -> None:
     if options.timezone is not None:
         try:
             zoneinfo.ZoneInfo(options.timezone)
-            con.execute("select timezone(?, timestamp '2000-01-01')::varchar", [options.timezone])
+            value(con, "select timezone(?, timestamp '2000-01-01')::varchar", options.timezone)
         except (KeyError, ValueError, OSError, duckdb.Error) as error:
             raise CalltideError(
                 f"--timezone {options.timezone!r} is not a time zone. Give a name such as Europe/London or UTC."
@@ -89,7 +90,7 @@ def _check(con: duckdb.DuckDBPyConnection, options: ReadOptions) -> None:
         if "%y" not in options.time_format.lower() or "%Z" in options.time_format:
             raise CalltideError(f"--time-format needs a year (%Y), and cannot read a zone's name. {remedy}")
         try:
-            con.execute(f"select try_strptime('', {scanning.literal(options.time_format)})::varchar")
+            value(con, f"select try_strptime('', {literal(options.time_format)})::varchar")
         except duckdb.Error as error:
             raise CalltideError(
                 f"--time-format {options.time_format!r} is not a pattern. {remedy}"
@@ -205,7 +206,7 @@ def _write(con: duckdb.DuckDBPyConnection, parser: Parser, path: Path) -> None:
     def copy(cells: str) -> tuple[int, None]:
         # Dictionaries of numbers cost more to build than they save in a file that is read twice.
         ((n_rows,),) = con.execute(f"""
-            copy ({parser.query(cells)}) to {scanning.literal(path.absolute())} (
+            copy ({parser.query(cells)}) to {literal(path.absolute())} (
                 format parquet, preserve_order true, compression lz4, dictionary_size_limit 64,
                 write_bloom_filter false
             )""").fetchall()
@@ -219,7 +220,7 @@ def _write(con: duckdb.DuckDBPyConnection, parser: Parser, path: Path) -> None:
 def _written(paths: list[Path], more_columns: str = "") -> str:
     """Numbering rows as they are read would hold DuckDB to one thread, so lines come from positions in the copy."""
     return f"""select {more_columns} file_row_number + line_offset as line, * exclude (line_offset)
-        from {scanning.read_parquet(paths)}"""
+        from {parquet_rows(paths)}"""
 
 
 def _clock(layout: Layout, is_stated: bool, has_offsets: bool) -> str:

@@ -82,12 +82,15 @@ def detect_encoding(head: bytes) -> str:
     text = head.decode(errors="replace")[:-1]
     n_invalid = text.count("\ufffd")
     n_accented = len(text) - len(text.encode("ascii", "ignore")) - n_invalid
-    if n_invalid <= n_accented and head.count(0) <= len(head) // 4:
+    is_wide = head.count(0) > len(head) // 4
+    if n_invalid <= n_accented and not is_wide:
         return "utf-8"
 
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(head, cp_isolation=_USUAL_ENCODINGS)
+    # Digits and commas say nothing about a language, and would drown the few names that do.
+    words = b" ".join(word for word in re.split(rb'[\s,;"]', head) if not word.isascii())
+    matches = from_bytes(head if is_wide else words, cp_isolation=_USUAL_ENCODINGS)
     likeliest = {name for m in matches if m.chaos == matches[0].chaos for name in m.could_be_from_charset}
     return min(likeliest, key=_USUAL_ENCODINGS.index, default="cp1252")
 

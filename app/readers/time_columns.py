@@ -2,9 +2,10 @@
 
 import re
 
+from calltide.engine.session import literal
 from calltide.readers import times
+from calltide.readers.grids import ZONED
 from calltide.readers.layout import Layout
-from calltide.readers.scanning import literal
 
 _OFFSET = r"(.*)([-+]\d\d:?\d\d|[-+]\d\d$|Z$)"
 
@@ -57,10 +58,10 @@ def _quick(layout: Layout, role: str) -> tuple[str, str, bool]:
     spelling, columns = layout.spellings[role], layout.roles[role]
     value = f"c{columns[0]}"
     kind = layout.grid.type_of(columns[0]) if len(columns) == 1 else "VARCHAR"
-    if kind == "TIMESTAMP WITH TIME ZONE":
+    if kind == ZONED:
         zone = layout.grid.zones[columns[0]] or ""
         ahead = _ahead_of_utc(literal(zone)) if zone.startswith(("+", "-")) else "0"
-        return f"try(make_timestamp(epoch_us({value}) + {ahead} * 1000000))", ahead, False
+        return f"try(make_timestamp(epoch_us({value}::timestamptz) + {ahead} * 1000000))", ahead, False
     if kind.startswith("TIMESTAMP"):
         return f"try_cast({value} as timestamp)", "null", False
     if spelling.count:

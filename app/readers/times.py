@@ -149,13 +149,16 @@ def _offset(clock: re.Match[str]) -> int | None:
     return None if hours is None else hours * 3600
 
 
+def open_date(text: str) -> str | None:
+    """The date in a text, if it is of the kind that leaves the order of day and month open."""
+    date, _ = _dissect(text.strip())
+    return f"{date['first']}/{date['second']}/{date['Y']}" if date and "first" in date.groupdict() else None
+
+
 def orders_allowed(texts: Iterable[str]) -> list[str] | None:
     """The orders of day and month under which every date is possible; None if no date depends on it."""
-    pairs = set()
-    for text in texts:
-        date, _ = _dissect(text.strip())
-        if date and "first" in date.groupdict():
-            pairs.add((int(date["first"]), int(date["second"])))
+    dates = [date.split("/") for text in texts if (date := open_date(text))]
+    pairs = {(int(first), int(second)) for first, second, _ in dates}
     if all(first == second for first, second in pairs):
         return None
     ruled_out = {MONTH_FIRST if a > 12 else DAY_FIRST for a, b in pairs if min(a, b) <= 12 < max(a, b) <= 31}

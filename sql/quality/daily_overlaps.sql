@@ -1,4 +1,4 @@
--- One row per day on which a call starts before the same caller's previous timed call has ended, by more than the
+-- One row per day on which a timed call starts before the same caller's previous one has ended, by more than the
 -- clock's tick explains. Switchboards and conference calls do this, and so does a duration in the wrong unit.
 -- build: internal table per day
 with timed as (

@@ -71,7 +71,7 @@ def test_two_spellings_of_a_public_log_give_the_same_calls(build):
 def test_data_quality_tells_what_became_of_the_rows(build, write):
     rows = [f"a{n},b,2024-05-{day:02} 10:00:00,60" for day in (1, 2, 4) for n in range(6)]
     rows += [
-        "a0,c,2024-05-01 10:00:30,",
+        "a0,c,2024-05-01 12:00:00,",
         "a1,c,2024-05-01 10:00:20,5",
         "a,b,2024-05-01 11:00:00,0",
         "Total,,,9",
@@ -86,7 +86,7 @@ def test_data_quality_tells_what_became_of_the_rows(build, write):
         ("excluded", "unreadable time", None, 1),
         ("read as", "duration", "Secs", 1),
         ("missing days", "logging failed", "2024-05-03", 0),
-        ("overlapping calls", "start during the caller's previous call", None, 2),
+        ("overlapping calls", "start during the caller's previous call", None, 1),
     } <= set(facts)
     findings = " ".join(column(con, "select finding from reading_findings"))
     assert 'caller from "From"' in findings
