@@ -21,6 +21,7 @@ select
     in_window as active_at,  -- Cut-offs with a call in the window before.
     in_past & ~in_quarter as quiet_at,  -- Cut-offs with no call in the last quarter window.
     in_past & ~in_half as silent_at,  -- Cut-offs with no call in the last half window.
+    in_past & ~in_window as gone_at,  -- Cut-offs with no call in the whole window.
     in_outcome as returns_at  -- Cut-offs with a call in the window after.
 from seen
 join subscribers using (subscriber_id)

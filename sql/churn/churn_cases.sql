@@ -18,7 +18,8 @@ select
     cutoff_id,  -- The cut-off.
     flag,  -- Its bit in a set of cut-offs.
     cutoff,  -- The first day that features do not see.
-    window_start,  -- First day of the window before it.
+    history_start,  -- First day of the two windows before it.
+    window_start,  -- First day of the last window.
     half_start,  -- First day of that window's last half.
     quarter_start,  -- First day of its last quarter.
     n_before - first_day_number + 1 as days_known,  -- Logged days from their first call to the cut-off.

@@ -32,6 +32,7 @@ select
     case cutoff_id when 0 then 'infinity'::double when 1 then 40000 else 8000 end as max_people,  -- Above this many callers, a sample stands for them.
     logged[n_before + 1] as cutoff,  -- The first day that features do not see.
     cast(n_before as integer) as n_before,  -- Logged days before the cut-off.
+    logged[greatest(n_before - 2 * whole, 0) + 1] as history_start,  -- First day of the two windows before the cut-off.
     logged[greatest(n_before - whole, 0) + 1] as window_start,  -- First day of the window before the cut-off.
     logged[n_before - half + 1] as half_start,  -- First day of that window's last half.
     logged[n_before - quarter + 1] as quarter_start,  -- First day of its last quarter.

@@ -1,6 +1,7 @@
 -- One row per cut-off and subscriber active at it, with what was known of them then.
--- Features cover the window of churn_silent_days logged days before the cut-off; "lately" is its last quarter.
--- A person is quiet with no call in that quarter, and silent with none in the last half.
+-- The window is the churn_silent_days logged days before the cut-off, and "lately" is its last quarter. Calls are
+-- counted over the window; contacts and RPIs over twice that. A person is quiet with no call lately, silent with
+-- none in the window's last half, and gone with none in the window.
 -- The end of the log has everyone. In a large log, the other cut-offs have a sample.
 -- build: table per subscriber
 select
@@ -12,8 +13,10 @@ select
     cast(calls as integer) as calls,  -- Calls made.
     cast(calls_in_quarter as integer) as calls_lately,  -- Calls made lately.
     cast((calls_in_half + 1) / (calls + 2) as float) as call_trend,  -- Smoothed share of their calls that fall in the last half. 0.5 is steady.
-    cast(active_days as integer) as active_days,  -- Days with a call.
-    cast(days_silent * active_days / (least(days_known, churn_silent_days) - days_silent + 2) as float) as days_missed,  -- Days with a call that their earlier habit would have put into the silence.
+    cast(active_days as integer) as active_days,  -- Days of the window with a call.
+    cast(active_days_ever as integer) as active_days_ever,  -- Days with a call since the log began.
+    cast(active_days_ever / days_known as float) as active_share,  -- Their share of the days since the first call.
+    cast(days_silent * active_days_ever / (days_known - days_silent + 2) as float) as days_missed,  -- Days with a call that their earlier habit would have put into the silence.
     cast(least(days_known, 2 * churn_silent_days) as integer) as days_known,  -- Logged days since their first call, up to two windows.
     cast(talk_minutes as float) as talk_minutes,  -- Minutes of the calls made. An unknown duration counts as 0.
     cast(burst_calls / calls as float) as burst_share,  -- Share of their calls made within burst_gap_s of the one before.
@@ -24,9 +27,10 @@ select
     cast((out_degree + in_degree - contacts) / contacts as float) as reciprocity,  -- Share of their contacts with calls both ways.
     cast(silent_contacts as integer) as silent_contacts,  -- Contacts who went silent.
     cast(quiet_contacts / contacts as float) as quiet_contact_share,  -- Share of their contacts who went quiet.
+    cast(gone_contacts / contacts as float) as gone_contact_share,  -- Share of their contacts who are gone.
     cast(silent_call_share as float) as silent_call_share,  -- Share of their calls, in or out, with contacts who went silent.
     cast(coalesce(rpis, 0) as integer) as rpis_joined,  -- RPIs joined.
-    cast(coalesce((rpis_in_half + 1) / (rpis + 2), 0.5) as float) as rpi_trend,  -- Smoothed share of those that fall in the last half. 0.5 is steady.
+    cast(coalesce((rpis_in_half + 1) / (rpis + 4), 0.25) as float) as rpi_trend,  -- Smoothed share of those that fall in the window's last half. 0.25 is steady.
     cast(coalesce(as_source, 0) as integer) as rpis_as_source,  -- RPIs that they started.
     cast(coalesce(as_leader, 0) as integer) as rpis_as_leader,  -- RPIs that they led.
     cast(coalesce(as_relay, 0) as integer) as rpis_as_relay,  -- RPIs in which they were brought in and brought in others.
@@ -38,7 +42,8 @@ select
     cast(coalesce(with_silent, 0) as integer) as rpis_with_silent,  -- RPIs shared with someone who went silent.
     cast(coalesce(with_quiet_in_half, 0) as integer) as new_rpis_with_quiet,  -- RPIs of the last half shared with someone who went quiet.
     cast(coalesce(quiet_share, 0) as float) as rpi_quiet_share,  -- Largest smoothed share of an RPI's other members who went quiet.
-    cast(coalesce(silent_share, 0) as float) as rpi_silent_share  -- Largest smoothed share of an RPI's other members who went silent.
+    cast(coalesce(silent_share, 0) as float) as rpi_silent_share,  -- Largest smoothed share of an RPI's other members who went silent.
+    cast(coalesce(stopped_share, 0) as float) as rpi_stopped_share  -- Largest smoothed share who have made no call for about half the time since the RPI.
 from churn_cases as cases
 join churn_usage using (subscriber_id, cutoff_id)
 join churn_network using (subscriber_id, flag)

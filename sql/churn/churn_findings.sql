@@ -11,9 +11,9 @@ with facts as (
 ),
 
 rpi_gain as (
-    select gain, gain_low, gain_high, list_contains(study.feature_sets, 'rpi') as is_used
-    from churn_gains, churn_study
-    where feature_set = 'rpi' and metric = 'auc'
+    select auc, ap, list_contains(study.feature_sets, 'rpi') as is_used
+    from churn_gains as auc, churn_gains as ap, churn_study
+    where auc.feature_set = 'rpi' and auc.metric = 'auc' and ap.feature_set = 'rpi' and ap.metric = 'average_precision'
 ),
 
 expectation as (
@@ -61,13 +61,13 @@ sentences as (
     select 2, case
         when not is_used then 'RPIs add nothing to churn prediction in this log: they did not help at the training cut-offs, so the model leaves them out.'
         else format(
-            '{}: AUC changes by {:+.3f} ({:+.3f} to {:+.3f}) from the model with usage and contacts.',
+            '{}: beyond usage and contacts, they change AUC by {:+.3f} ({:+.3f} to {:+.3f}) and average precision by {:+.3f} ({:+.3f} to {:+.3f}).',
             case
-                when gain_low > 0 then 'RPIs improve churn prediction'
-                when gain_high < 0 then 'RPIs add nothing to churn prediction in this log, and even harm it'
+                when least(auc.gain_high, ap.gain_high) < 0 then 'RPIs do churn prediction more harm than good in this log'
+                when greatest(auc.gain_low, ap.gain_low) > 0 then 'RPIs improve churn prediction'
                 else 'RPIs add nothing clear to churn prediction in this log'
             end,
-            gain, gain_low, gain_high
+            auc.gain, auc.gain_low, auc.gain_high, ap.gain, ap.gain_low, ap.gain_high
         )
     end
     from rpi_gain

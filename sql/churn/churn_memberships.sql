@@ -1,4 +1,4 @@
--- One row per case and RPI that the subscriber joined in the window before the cut-off.
+-- One row per case and RPI that the subscriber joined in the two windows before the cut-off.
 -- The RPIs are those known on their own day, so a number that later turns into a service cannot change them.
 -- build: internal table per day
 with members as (
@@ -6,14 +6,20 @@ with members as (
         nodes.*,
         flag,
         coalesce(quiet_at & flag != 0, false) as is_quiet,
-        coalesce(silent_at & flag != 0, false) as is_silent
+        coalesce(silent_at & flag != 0, false) as is_silent,
+        coalesce(case when day >= half_start then quiet_at when day >= window_start then silent_at else gone_at end & flag != 0, false) as has_stopped
     from known_rpi_nodes as nodes
     left join churn_activity using (subscriber_id)
-    join churn_cutoffs on day >= window_start and day < cutoff
+    join churn_cutoffs on day >= history_start and day < cutoff
 ),
 
 silences as (
-    select rpi_id, flag, count(if(is_quiet, 1, null)) as n_quiet, count(if(is_silent, 1, null)) as n_silent
+    select
+        rpi_id,
+        flag,
+        count(if(is_quiet, 1, null)) as n_quiet,
+        count(if(is_silent, 1, null)) as n_silent,
+        count(if(has_stopped, 1, null)) as n_stopped
     from members
     group by rpi_id, flag
 )
@@ -31,7 +37,8 @@ select
     topology = 'chain' as is_chain,  -- Whether it is a chain.
     topology not in ('chain', 'other') as is_star,  -- Whether it is one of the three kinds of star.
     cast(n_quiet - is_quiet::integer as integer) as quiet_others,  -- Other members with no call in the last quarter window.
-    cast(n_silent - is_silent::integer as integer) as silent_others  -- Other members with no call in the last half window.
+    cast(n_silent - is_silent::integer as integer) as silent_others,  -- Other members with no call in the last half window.
+    cast(n_stopped - has_stopped::integer as integer) as stopped_others  -- Other members who are quiet if the RPI is in the last half, silent if it is in the window, and else gone.
 from members
 join churn_cases using (subscriber_id, flag)
 join silences using (rpi_id, flag)

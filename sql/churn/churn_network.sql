@@ -1,4 +1,4 @@
--- One row per case, with the subscriber's contacts in the window before the cut-off.
+-- One row per case, with the subscriber's contacts in the two windows before the cut-off.
 -- build: inline per subscriber
 with contact_calls as (
     select subscriber_id, callee_id as contact_id, day, true as is_made from outgoing
@@ -13,23 +13,25 @@ contacts as (
         contact_id,
         count(*) as n_calls,
         count(if(is_made, null, 1)) as n_received,
+        count(if(is_made or day < window_start, null, 1)) as n_received_in_window,
         count(if(is_made or day < quarter_start, null, 1)) as n_received_in_quarter
     from contact_calls
     join churn_cases using (subscriber_id)
-    where day >= window_start and day < cutoff
+    where day >= history_start and day < cutoff
     group by subscriber_id, flag, contact_id
 )
 
 select
     contacts.subscriber_id,
     flag,
-    sum(n_received) as calls_received,
+    sum(n_received_in_window) as calls_received,
     sum(n_received_in_quarter) as received_in_quarter,
     count(*) as contacts,
     count(if(n_calls > n_received, 1, null)) as out_degree,
     count(if(n_received > 0, 1, null)) as in_degree,
     count(if(quiet_at & flag != 0, 1, null)) as quiet_contacts,
     count(if(silent_at & flag != 0, 1, null)) as silent_contacts,
+    count(if(gone_at & flag != 0, 1, null)) as gone_contacts,
     sum(if(silent_at & flag != 0, n_calls, 0)) / sum(n_calls) as silent_call_share
 from contacts
 left join internal.churn_activity as contact on contact.subscriber_id = contact_id

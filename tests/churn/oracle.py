@@ -12,7 +12,7 @@ def features_at(cutoff, calls, rpis, logged_days, silent_days, burst_gap_s=500):
     `rpis` are (day, leader, depth, topology, {member: parent}). Returns {subscriber: {feature: value}}.
     """
     logged = [day for day in logged_days if day < cutoff]
-    start, half, quarter = (logged[-min(ceil(silent_days / k), len(logged))] for k in (1, 2, 4))
+    history, start, half, quarter = (logged[-min(ceil(silent_days / k), len(logged))] for k in (0.5, 1, 2, 4))
     made, received = defaultdict(list), defaultdict(list)
     for caller, callee, instant, duration, day in calls:
         if day < cutoff:
@@ -20,6 +20,7 @@ def features_at(cutoff, calls, rpis, logged_days, silent_days, burst_gap_s=500):
             received[callee].append((caller, day))
     quiet = {who for who, own in made.items() if own[-1][1] < quarter}
     silent = {who for who, own in made.items() if own[-1][1] < half}
+    gone = {who for who, own in made.items() if own[-1][1] < start}
 
     result = {}
     for who, ever in made.items():
@@ -30,8 +31,9 @@ def features_at(cutoff, calls, rpis, logged_days, silent_days, burst_gap_s=500):
         days = [call[1] for call in out]
         days_silent = sum(day > days[-1] for day in logged)
         days_known = sum(day > ever[0][1] for day in logged) + 1
-        callees, callers = {call[0] for call in out}, {call[0] for call in into}
-        contacts = Counter(call[0] for call in out + into)
+        days_ever = len({call[1] for call in ever})
+        callees, callers = ([call[0] for call in own if call[1] >= history] for own in (ever, received[who]))
+        contacts = Counter(callees + callers)
         close = [a[1] == b[1] and (b[2] - a[2]).total_seconds() <= burst_gap_s for a, b in pairwise(out)]
         result[who] = {
             "days_silent": days_silent,
@@ -39,30 +41,40 @@ def features_at(cutoff, calls, rpis, logged_days, silent_days, burst_gap_s=500):
             "calls_lately": sum(day >= quarter for day in days),
             "call_trend": (sum(day >= half for day in days) + 1) / (len(out) + 2),
             "active_days": len(set(days)),
-            "days_missed": days_silent * len(set(days)) / (min(days_known, silent_days) - days_silent + 2),
+            "active_days_ever": days_ever,
+            "active_share": days_ever / days_known,
+            "days_missed": days_silent * days_ever / (days_known - days_silent + 2),
             "days_known": min(days_known, 2 * silent_days),
             "talk_minutes": sum(call[3] or 0 for call in out) / 60,
             "burst_share": sum(close) / len(out),
             "calls_received": len(into),
             "received_lately": sum(day >= quarter for _, day in into),
-            "out_degree": len(callees),
-            "in_degree": len(callers),
-            "reciprocity": len(callees & callers) / len(contacts),
+            "out_degree": len(set(callees)),
+            "in_degree": len(set(callers)),
+            "reciprocity": len(set(callees) & set(callers)) / len(contacts),
             "silent_contacts": len(silent & set(contacts)),
             "quiet_contact_share": len(quiet & set(contacts)) / len(contacts),
+            "gone_contact_share": len(gone & set(contacts)) / len(contacts),
             "silent_call_share": sum(contacts[other] for other in silent) / contacts.total(),
         } | rpi_features(
-            who, [r for r in rpis if start <= r[0] < cutoff and who in r[4]], half, quiet, silent
+            who,
+            [r for r in rpis if history <= r[0] < cutoff and who in r[4]],
+            start,
+            half,
+            quiet,
+            silent,
+            gone,
         )
     return result
 
 
-def rpi_features(who, joined, half, quiet, silent):
+def rpi_features(who, joined, start, half, quiet, silent, gone):
     days, leaders, depths, shapes, trees = zip(*joined, strict=True) if joined else [()] * 5
     others = [set(tree) - {who} for tree in trees]
+    stopped = [quiet if day >= half else silent if day >= start else gone for day in days]
     return {
         "rpis_joined": len(joined),
-        "rpi_trend": (sum(day >= half for day in days) + 1) / (len(joined) + 2),
+        "rpi_trend": (sum(day >= half for day in days) + 1) / (len(joined) + 4),
         "rpis_as_source": sum(tree[who] is None for tree in trees),
         "rpis_as_leader": leaders.count(who),
         "rpis_as_relay": sum(tree[who] is not None and who in tree.values() for tree in trees),
@@ -77,4 +89,7 @@ def rpi_features(who, joined, half, quiet, silent):
         ),
         "rpi_quiet_share": max((len(rest & quiet) / (len(rest) + 2) for rest in others), default=0),
         "rpi_silent_share": max((len(rest & silent) / (len(rest) + 2) for rest in others), default=0),
+        "rpi_stopped_share": max(
+            (len(a & b) / (len(a) + 2) for a, b in zip(others, stopped, strict=True)), default=0
+        ),
     }

@@ -6,11 +6,13 @@ from calltide.udf.types import Floats
 
 _ADDED_BY = {
     "recency": "days_silent",
-    "usage": """calls calls_lately call_trend active_days days_missed days_known talk_minutes burst_share
-        calls_received received_lately""",
-    "network": "out_degree in_degree reciprocity silent_contacts quiet_contact_share silent_call_share",
+    "usage": """calls calls_lately call_trend active_days active_days_ever active_share days_missed days_known
+        talk_minutes burst_share calls_received received_lately""",
+    "network": """out_degree in_degree reciprocity silent_contacts quiet_contact_share gone_contact_share
+        silent_call_share""",
     "rpi": """rpis_joined rpi_trend rpis_as_source rpis_as_leader rpis_as_relay rpis_as_leaf star_rpis
-        chain_rpis rpi_size rpi_depth rpis_with_silent new_rpis_with_quiet rpi_quiet_share rpi_silent_share""",
+        chain_rpis rpi_size rpi_depth rpis_with_silent new_rpis_with_quiet rpi_quiet_share rpi_silent_share
+        rpi_stopped_share""",
 }
 FEATURE_SETS = tuple(_ADDED_BY)
 FEATURES = tuple(name for names in _ADDED_BY.values() for name in names.split())

@@ -16,16 +16,17 @@ _LEAST_EFFECT = 0.2  # In log odds: odds higher by about a fifth.
 _REASONS = {
     "days since the last call: {:.0f} (typically {:.0f})": "days_silent days_missed",
     "days with a call: {:.0f} (typically {:.0f})": "active_days calls talk_minutes burst_share",
+    "days with a call since their first: {:.0%} (typically {:.0%})": "active_share active_days_ever",
     "calls lately: {:.0f} (typically {:.0f})": "calls_lately call_trend",
     "days since the first call: {:.0f} (typically {:.0f})": "days_known",
     "calls received: {:.0f} (typically {:.0f})": "calls_received received_lately in_degree",
     "people called: {:.0f} (typically {:.0f})": "out_degree",
     "contacts with calls both ways: {:.0%} (typically {:.0%})": "reciprocity",
-    "contacts who went quiet: {:.0%} (typically {:.0%})": "quiet_contact_share silent_contacts silent_call_share",
+    "contacts who went quiet: {:.0%} (typically {:.0%})": "quiet_contact_share silent_contacts gone_contact_share silent_call_share",
     "RPIs joined: {:.0f} (typically {:.0f})": """rpis_joined rpi_trend rpis_as_source rpis_as_leader
         rpis_as_relay rpis_as_leaf star_rpis chain_rpis rpi_size rpi_depth""",
-    "others in one of their RPIs who went quiet: about {:.0%} (typically {:.0%})": """rpi_quiet_share
-        rpi_silent_share rpis_with_silent new_rpis_with_quiet""",
+    "others in one of their RPIs who then stopped calling: {:.0%} (typically {:.0%})": """rpi_stopped_share
+        rpi_quiet_share rpi_silent_share rpis_with_silent new_rpis_with_quiet""",
 }
 GROUPS = [[FEATURES.index(name) for name in names.split()] for names in _REASONS.values()]
 

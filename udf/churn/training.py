@@ -11,7 +11,8 @@ from calltide.udf.types import Bools, Floats, Ints
 
 MAX_CASES_PER_OUTCOME = 6000
 N_FOLDS = 3
-_DRIFT = 0.3
+_DRIFT = 0.3  # Prior deviation of a cut-off's log odds.
+_LEAST_DEVIATION = 0.2  # Keeps a term that hardly varied in training from getting a steep slope.
 
 
 class Cases(NamedTuple):
@@ -51,7 +52,7 @@ class Trainer:
         terms = hinges(self._cases.features, self._knots)
         deviation = terms.std(axis=0)
         self._centre = terms.mean(axis=0)
-        self._unit = np.divide(1, deviation, out=np.zeros_like(deviation), where=deviation > 1e-9)
+        self._unit = (deviation > 1e-9) / np.maximum(deviation, _LEAST_DEVIATION)
         self._terms = (terms - self._centre) * self._unit
         self._cutoffs = _DRIFT * (self._cases.cutoff[:, None] == np.unique(self._cases.cutoff))
         self._folds = _folds(self._cases, rng)

@@ -7,7 +7,8 @@ from calltide.udf.types import Bools, Ints
 
 NEVER = np.iinfo(np.int32).max
 _DAYS_AWAY = 8.0
-_DAYS_TO_FOLLOW = 6.0
+_FOLLOWER_SHARE = 0.3
+_DAYS_TO_REACT, _DAYS_TO_FOLLOW = (1, 4), (14, 29)
 _DAYS_IN_RATE = 30
 
 
@@ -15,7 +16,8 @@ class Presence:
     """The state of everyone, moved on a day at a time. Leaders, machines and telesales always stay.
 
     `churn_rate` of the people leave in 30 days. A share `spread` of those leave because an RPI
-    brought them bad news, a few days after it; the others leave at random.
+    brought them bad news: most within three days, and the rest follow after two to four weeks.
+    The others leave at random.
     """
 
     def __init__(
@@ -50,6 +52,7 @@ class Presence:
                 return
             told = member[rpi == chosen]
             told = told[self._may_go[told] & (self.left[told] == NEVER)]
-            self.left[told] = day + self._rng.geometric(1 / _DAYS_TO_FOLLOW, len(told))
+            follows = self._rng.random((len(told), 1)) < _FOLLOWER_SHARE
+            self.left[told] = day + self._rng.integers(*np.where(follows, _DAYS_TO_FOLLOW, _DAYS_TO_REACT).T)
             self.left_through_rpi[told] = True
             self._owed -= len(told)
