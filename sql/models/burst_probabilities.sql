@@ -1,6 +1,6 @@
 -- One row per outgoing call of each subscriber with a likelihood fit: how likely it is to be in a burst,
 -- given all of that day's gaps. A burst is a run of burst-state gaps and the calls at both ends of each.
--- build: table per subscriber
+-- build: table per subscriber, bulky
 with daily as (
     select subscriber_id, day, list(call_id) as call_ids
     from outgoing

@@ -13,18 +13,18 @@ import numpy as np
 from calltide.udf.models.area import area_grid
 from calltide.udf.models.climbing import climb_from
 from calltide.udf.models.hidden import Fitted, Record, State, describe, recorded
-from calltide.udf.models.laws import EXPONENTIAL, FAMILY, LOG_NORMAL, MOVES
+from calltide.udf.models.laws import EXPONENTIAL, LOG_NORMAL, MOVES
 from calltide.udf.models.marginal import model_survival, state_shares
 from calltide.udf.types import Floats, Ints
 
-# The families of the equal shares, shortest gaps first, at each size: E is exponential, L log-normal.
-PATTERNS = (["E", "L"], ["EE", "LE", "LL"], ["EEE", "LLE", "LLL"], ["LLLE", "LLLL"], ["LLLLL"], [], [])
-STATE_COST = {EXPONENTIAL: 6.0, LOG_NORMAL: 7.5}  # Nats that a state must add to the log-likelihood.
-POOLING_PER_STATE = 4.0
-GAPS_PER_STATE = 10
-PATIENCE = 2  # Sizes to try beyond the best so far.
+# The families of the states, shortest gaps first, by number of states: E is exponential, L log-normal.
+PATTERNS = (["E", "L"], ["EE", "LL"], ["EEE", "LEE", "LLL"], ["LLLLL"])
+MOST_PEAKS = 2
+PEAK_COST = 5.0  # Nats that a peak must add to the log-likelihood, if other states cost less.
 PEAK_WIDTHS = np.array([[1], [3], [6], [12]])  # In steps of the area's grid.
-ROUGH, CLOSE = 0.2, 0.01
+POOLING_PER_STATE = 10.0
+GAPS_PER_STATE = 10
+TOLERANCE = 0.1
 
 
 class BestFit(NamedTuple):
@@ -35,10 +35,8 @@ class BestFit(NamedTuple):
     reason: str | None = None
 
 
-def _equal_shares(ordered: Floats, patterns: list[str]) -> list[Floats]:
+def _equal_shares(ordered: Floats, patterns: list[str]) -> Floats:
     """For each pattern, a model whose states each fit an equal share of the sorted gaps."""
-    if not patterns:
-        return []
     n_states = len(patterns[0])
     edges = np.arange(n_states + 1) * len(ordered) // n_states
     logs = np.log(np.maximum(ordered, 0.3))
@@ -49,7 +47,7 @@ def _equal_shares(ordered: Floats, patterns: list[str]) -> list[Floats]:
         for j, letter in enumerate(pattern):
             exponential = EXPONENTIAL, math.log(means[j] - ordered[0] + 0.3), ordered[0]
             model[j, :MOVES] = exponential if letter == "E" else (LOG_NORMAL, mus[j], math.log(sigmas[j]))
-    return list(models)
+    return models
 
 
 def _with_peak(model: Floats, day_sizes: Ints, points: Floats, seen: Floats) -> Floats:
@@ -74,26 +72,30 @@ def _with_peak(model: Floats, day_sizes: Ints, points: Floats, seen: Floats) -> 
     return grown
 
 
+def _likeliest(starts: Floats, record: Record) -> Fitted:
+    pooling = POOLING_PER_STATE * (starts.shape[1] - 1)
+    log_likelihoods = climb_from(starts, record.ticks, record.day_sizes, pooling, TOLERANCE)
+    return Fitted(starts[log_likelihoods.argmax()], float(log_likelihoods.max()), pooling, TOLERANCE)
+
+
 def choose_model(record: Record) -> Fitted:
-    """The model with the highest log-likelihood less the cost of its states."""
-    ticks, day_sizes, _ = record
-    ordered = np.sort(ticks)
+    """The model with the highest log-likelihood less the cost of its states.
+
+    The cost grows with the number of gaps, as the priors' hold on a spare state weakens.
+    """
+    n, ordered = len(record.ticks), np.sort(record.ticks)
+    cost = max(2.2 * math.log(n / 150), 1.0)
+    sizes = [patterns for patterns in PATTERNS if len(patterns[0]) * GAPS_PER_STATE <= n]
+    fits = [_likeliest(_equal_shares(ordered, patterns), record) for patterns in sizes]
+    fitted = max(fits, key=lambda fit: fit.log_likelihood - cost * len(fit.model))
     points = np.concatenate(([0.0], area_grid(ordered[-1]).ticks))
-    seen = len(ticks) * record.share_from(points)
-    leaders: list[Floats] = []
-    merits: list[float] = []
-    for n_states, patterns in enumerate(PATTERNS[: len(ticks) // GAPS_PER_STATE], 1):
-        if merits and n_states > 1 + np.argmax(merits) + PATIENCE:
+    seen = n * record.share_from(points)
+    for _ in range(MOST_PEAKS):
+        grown = _likeliest(_with_peak(fitted.model, record.day_sizes, points, seen)[None], record)
+        if grown.log_likelihood - fitted.log_likelihood < max(cost, PEAK_COST):
             break
-        grown = [_with_peak(smaller, day_sizes, points, seen) for smaller in leaders[-1:]]
-        models = np.array(_equal_shares(ordered, patterns) + grown)
-        log_likelihoods = climb_from(models, ticks, day_sizes, POOLING_PER_STATE * n_states, ROUGH)
-        costs = [sum(STATE_COST[family] for family in model[:-1, FAMILY].tolist()) for model in models]
-        leaders.append(models[np.argmax(log_likelihoods - costs)])
-        merits.append(np.max(log_likelihoods - costs))
-    model = leaders[np.argmax(merits)]
-    pooling = POOLING_PER_STATE * (len(model) - 1)
-    return Fitted(model, climb_from(model[None], ticks, day_sizes, pooling, CLOSE).item(), pooling, CLOSE)
+        fitted = grown
+    return fitted
 
 
 def fit_best(gaps: Floats, day_sizes: Ints | None = None, tick_s: float | None = None) -> BestFit:

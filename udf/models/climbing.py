@@ -19,11 +19,12 @@ RUN_IN = 3
 MAX_CYCLES = 200
 LEAST_LOCATION = -6.0  # A state of gaps that are all but always recorded as zero.
 SLIGHT = 1e-3  # A weight that keeps an unused state's or move's estimates finite.
+SIMILAR = 1.5  # States this far apart in ln d still lend each other their moves.
 
 # A log-normal's ln sigma is estimated as if SIGMA_WEIGHT more gaps had shown USUAL_SIGMA. Otherwise
 # the likelihood is unbounded: a state can close in on a single gap.
 USUAL_SIGMA = 0.7
-SIGMA_WEIGHT = 5.0
+SIGMA_WEIGHT = 8.0
 LEAST_SCATTER = 0.05
 
 
@@ -65,21 +66,49 @@ def update_laws(sheet: Sheet, model: Floats, new: Floats, information: Floats) -
 
 
 @helper
-def update_moves(sheet: Sheet, pooling: float, new: Floats, information: Floats) -> None:
-    """The M-step for the moves. Each row gets `pooling` more, shared out as the states are overall."""
-    counts = sheet.counts
-    n_states = counts.shape[1]
-    n = 0.0
-    for j in range(n_states):
-        information[n_states, MOVES + j] = SLIGHT
-        for i in range(n_states + 1):
-            information[n_states, MOVES + j] += counts[i, j]
-            n += counts[i, j]
+def borrow_moves(sheet: Sheet, model: Floats, borrowed: Floats) -> None:
+    """Fill each row of `borrowed` with the odds of moving as states with similar gaps do.
+
+    The odds of i to j are j's visits, times how far moves from near i to near j exceed chance.
+    """
+    counts, near, nearby, totals = sheet.counts, sheet.pooling[0], sheet.pooling[1], sheet.pooling[2]
+    n_states, n = counts.shape[1], 0.0
     for i in range(n_states + 1):
-        row = 0.0
+        totals[i, 0] = totals[i, 1] = 0.0  # Departures, and visits.
+        for k in range(n_states + 1):
+            apart = (model[i, LOCATION] - model[k, LOCATION]) / SIMILAR
+            near[i, k] = math.exp(-min(apart**2 / 2, 50.0)) if max(i, k) < n_states else 1.0 * (i == k)
+            totals[i, 0] += counts[i, k] if k < n_states else 0.0
+            totals[i, 1] += counts[k, i] if i < n_states else 0.0
+        n += totals[i, 0]
+    for i in range(n_states + 1):
         for j in range(n_states):
-            pooled = pooling * information[n_states, MOVES + j] / n
-            information[i, MOVES + j] = counts[i, j] + pooled + SLIGHT
+            nearby[i, j] = 0.0
+            for k in range(n_states):
+                nearby[i, j] += counts[i, k] * near[j, k]
+    for i in range(n_states + 1):
+        for j in range(n_states):
+            seen = departures = visits = 0.0
+            for k in range(n_states + 1):
+                seen += near[i, k] * nearby[k, j]
+                departures += near[i, k] * totals[k, 0]
+                visits += near[j, k] * totals[k, 1]
+            borrowed[i, MOVES + j] = (totals[j, 1] + SLIGHT) * (seen + 1) / (departures * visits / n + 1)
+
+
+@helper
+def update_moves(sheet: Sheet, model: Floats, pooling: float, new: Floats, information: Floats) -> None:
+    """The M-step for the moves. Each state's expected counts get `pooling` more, from `borrow_moves`."""
+    n_states = len(model) - 1
+    if pooling > 0:
+        borrow_moves(sheet, model, information)
+    for i in range(n_states + 1):
+        odds, row = 1e-30, 0.0
+        for j in range(n_states):
+            odds += information[i, MOVES + j]
+        for j in range(n_states):
+            pooled = pooling * information[i, MOVES + j] / odds
+            information[i, MOVES + j] = sheet.counts[i, j] + pooled + SLIGHT
             row += information[i, MOVES + j]
         for j in range(n_states):
             new[i, MOVES + j] = math.log(information[i, MOVES + j] / row)
@@ -105,7 +134,7 @@ def improve(sheet: Sheet, model: Floats, pooling: float, new: Floats, informatio
     confine(model, sheet.least[0])
     log_likelihood = sweep(sheet, model, np.int64(RUN_IN))
     update_laws(sheet, model, new, information)
-    update_moves(sheet, pooling, new, information)
+    update_moves(sheet, model, pooling, new, information)
     confine(new, sheet.least[0])
     return log_likelihood
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.models.area import area_between, area_grid
+from calltide.udf.models.area import AreaTest, Sampler, area_between, area_grid
 from calltide.udf.models.climbing import update_laws, update_moves
 from calltide.udf.models.gap_input import checked
 from calltide.udf.models.lanes import kernel
@@ -14,8 +14,6 @@ from calltide.udf.models.marginal import model_survival, state_shares
 from calltide.udf.models.replicas import replica_areas
 from calltide.udf.models.sheet import enter, new_sheet
 from calltide.udf.models.smoothing import sweep
-from calltide.udf.models.threshold_chain import Sampler
-from calltide.udf.models.threshold_study import AreaTest
 from calltide.udf.types import Float32s, Floats, Ints
 
 FEWEST_GAPS = 10
@@ -132,7 +130,7 @@ def infer(models: Floats, ticks: Floats, day_sizes: Ints, floor: float) -> Infer
     for m in range(n_models):
         log_likelihoods[m] = sweep(sheet, models[m], np.int64(8 if m else LONG_RUN_IN))
         update_laws(sheet, models[m], scores[m], information)
-        update_moves(sheet, 0.0, scores[m], information)
+        update_moves(sheet, models[m], 0.0, scores[m], information)
         for i in range(rows):
             for j in range(columns):
                 scores[m, i, j] = information[i, j] * (scores[m, i, j] - models[m, i, j])

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calltide.udf.models.area import CURVE_POINTS, AreaTest, Sampler
 from calltide.udf.models.best import choose_model
 from calltide.udf.models.gap_input import check_test_options
 from calltide.udf.models.hidden import Fitted, Record, State, area_test, describe, model_of, recorded
 from calltide.udf.models.likelihood import LikelihoodFit, climb_two_states, estimates, two_state_model
 from calltide.udf.models.marginal import model_survival
 from calltide.udf.models.replicas import draw_gaps
-from calltide.udf.models.threshold_chain import Sampler
-from calltide.udf.models.threshold_study import CURVE_POINTS, AreaTest
 from calltide.udf.seeds import seed_for
 from calltide.udf.types import Float32s, Floats, Ints
 

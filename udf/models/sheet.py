@@ -42,6 +42,7 @@ class Sheet(NamedTuple):
     cells: Floats
     sums: Floats
     counts: Floats  # Expected moves between states. The last row counts days' first states.
+    pooling: Floats
 
 
 @allocator
@@ -71,6 +72,7 @@ def new_sheet(day_sizes: Ints, n_states: int) -> Sheet:
         np.empty((n_states, EXACT, 3)),
         np.empty((n_states, SHORT + EXACT)),
         np.empty((n_states + 1, n_states)),
+        np.empty((3, n_states + 1, n_states + 1)),
     )
 
 
