@@ -1,0 +1,257 @@
+"""One subscriber: a day's calls, the burst paper's figures for them, their models, RPIs and churn risk."""
+
+import re
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from calltide.dashboard import charts
+from calltide.dashboard.blocks import (
+    Blocks,
+    Chart,
+    Charts,
+    Fragment,
+    Page,
+    Section,
+    Table,
+    blocks_of,
+    lead,
+    listing,
+    notice,
+    tiles,
+)
+from calltide.dashboard.charts import BLUE, ORANGE
+from calltide.dashboard.pages import personal_charts
+from calltide.dashboard.results import NotBuiltError, Results, Rows
+from calltide.dashboard.wording import as_id, count, date, duration
+
+Person = dict[str, Any]
+
+THRESHOLDS_S = [10, 20, 30, 60, 100, 200, 300, 500, 600, 1000, 1800, 3600, 7200]
+MOST_MATCHES = 50
+MOST_DRAWN = 3000
+
+
+def matches(results: Results, wanted: str) -> Rows:
+    """Numbers that hold the text, as typed or without a phone number's punctuation. Exact ones come first."""
+    return results.rows(
+        """
+        select subscriber_id, number
+        from subscribers
+        where contains(lower(number), lower($wanted)) or contains(number, $bare)
+        order by number <> $wanted, length(number), number
+        """,
+        MOST_MATCHES,
+        wanted=wanted,
+        bare=re.sub(r"[\s().-]", "", wanted) or wanted,
+    )
+
+
+def example_id(results: Results) -> int:
+    """Somebody with much to show: the busiest of those who also take calls."""
+    with suppress(NotBuiltError):
+        return results.one("""
+            select subscriber_id from caller_profiles order by outgoing_share between 0.2 and 0.8 desc, n_gaps desc, 1
+        """)["subscriber_id"]
+    return 1
+
+
+def summary(person: Person, results: Results) -> Blocks:
+    profile = results.one("from caller_profiles where subscriber_id = $subscriber_id", **person)
+    yield lead(
+        f"{person['number']} made {count(profile['n_outgoing'], 'call')}"
+        f" to {count(profile['out_degree'], 'number')} and took {profile['n_incoming']:,}.{pace(person, results)}"
+    )
+    figures = {
+        "Active days": (profile["active_days"], "{:,}".format),
+        "Mean gap": (profile["mean_gap_s"], duration),
+        "Burstiness (0 is random)": (profile["burstiness"], "{:.2f}".format),
+        "Memory (0 is none)": (profile["memory"], "{:.2f}".format),
+    }
+    with suppress(NotBuiltError):
+        risk = results.one("select score from churn_scores where subscriber_id = $subscriber_id", **person)
+        figures["Churn risk"] = (risk.get("score"), "{:.1%}".format)
+    yield tiles({name: write(value) for name, (value, write) in figures.items() if value is not None})
+    least = results.settings["min_gaps"]
+    if not person["is_fully_logged"]:
+        yield notice(
+            "This phone's own log is not in the input, so only its calls with logged phones are known."
+        )
+    elif profile["n_gaps"] < least:
+        yield notice(
+            f"No model is fitted: that takes {least:,} gaps (min_gaps), and they have {profile['n_gaps']:,}."
+        )
+
+
+def pace(person: Person, results: Results) -> str:
+    with suppress(NotBuiltError):
+        if fit := results.one(
+            """
+            select t_p + 1 / lambda_b as burst_s, t_p + 1 / lambda_n as normal_s
+            from burst_fits
+            where subscriber_id = $subscriber_id and model = 'likelihood' and reason is null
+            """,
+            **person,
+        ):
+            return f" They call every {duration(fit['burst_s'])} in a burst, and every {duration(fit['normal_s'])} otherwise."
+    return ""
+
+
+def timeline_chart(rows: Rows, threshold_s: float) -> Chart:
+    calls = rows.frame
+    bursts = calls.groupby("burst").started_at.agg(["min", "max"])
+    shade = charts.line(
+        [time for start, end in bursts.to_numpy() for time in map(pd.Timestamp, (start, start, end, end))],
+        [0, 1.15, 1.15, 0] * len(bursts),
+        "Burst",
+        charts.CLEAR,
+        fill="tozeroy",
+        fillcolor=charts.faded(ORANGE, 0.2),
+        hoverinfo="skip",
+    )
+    strokes = [
+        charts.line(
+            *charts.segments(times, [0] * len(times), times, [1] * len(times)), name, colour, hoverinfo="x"
+        )
+        for name, colour, times in [
+            ("Low activity", BLUE, calls.started_at[~calls.is_high]),
+            ("High activity", ORANGE, calls.started_at[calls.is_high]),
+        ]
+    ]
+    return Chart(
+        f"{'The first ' * rows.is_cut}{count(len(calls), 'call')}, {count(len(bursts), 'burst')}",
+        f"Figure 1. A call is high activity if it starts within {duration(threshold_s)} of the one before.",
+        rows,
+        charts.figure(
+            [shade, *strokes], charts.clock_axis(), charts.axis(visible=False, range=[0, 1.15]), 190
+        ),
+    )
+
+
+def day_timeline(person: Person, days: dict[Any, int], results: Results) -> Blocks:
+    usual = results.settings["burst_gap_s"]
+    left, right = st.columns(2, gap="large")
+    busiest = list(days).index(max(days, key=days.__getitem__))
+    day = left.selectbox(
+        "Day",
+        days,
+        busiest,
+        lambda day: f"{day:%a} {date(day)}: {count(days[day], 'call')}",
+        key=f"day {person['subscriber_id']}",
+    )
+    thresholds = sorted({*map(float, THRESHOLDS_S), usual})
+    threshold_s = right.select_slider("Threshold", thresholds, usual, "{:,g} s".format)
+    rows = results.rows(
+        "from call_labels($subscriber_id, $threshold_s) where day = $day order by call_id",
+        MOST_DRAWN,
+        threshold_s=threshold_s,
+        day=day,
+        **person,
+    )
+    yield Charts([timeline_chart(rows, threshold_s)])
+
+
+def one_day(person: Person, results: Results) -> Blocks:
+    rows = results.rows(
+        "select day, count(*) from calls where caller_id = $subscriber_id group by day order by day", **person
+    )
+    if len(rows):
+        yield Fragment(partial(day_timeline, person, rows.pairs()))
+
+
+PARAMETERS = """
+    select
+        parameter,
+        any_value(estimate) filter (model = 'likelihood') as likelihood,
+        any_value(low) as low,
+        any_value(high) as high,
+        any_value(estimate) filter (model = 'threshold') as threshold
+    from burst_fits, lateral (values
+        (1, 'Calls an hour in a burst', 3600 * lambda_b, 3600 * lambda_b_low, 3600 * lambda_b_high),
+        (2, 'Calls an hour otherwise', 3600 * lambda_n, 3600 * lambda_n_low, 3600 * lambda_n_high),
+        (3, 'P(normal → burst)', p_nb, p_nb_low, p_nb_high),
+        (4, 'P(burst → normal)', p_bn, p_bn_low, p_bn_high),
+        (5, 'Shortest gap (s)', t_p, null, null)
+    ) as estimates(position, parameter, estimate, low, high)
+    where subscriber_id = $subscriber_id and reason is null
+    group by position, parameter
+    order by position
+"""
+TABLES = [
+    (
+        "Parameters of the two-state model",
+        "Low and high bound the 95% interval of the likelihood fit. The paper's threshold estimator is biased.",
+        PARAMETERS,
+    ),
+    (
+        "Tests of each model",
+        "A smaller area is a closer fit. Held-out gain is in nats per gap over a Weibull fit.",
+        """
+        select model, area, expected_area, p_value, is_rejected, held_out_gain, reason
+        from model_tests
+        where subscriber_id = $subscriber_id
+        order by model desc
+        """,
+    ),
+    (
+        "States of their best model",
+        "The kinds of gap that this person's calls switch between.",
+        """
+        select state, family, share, median_gap_s, mean_gap_s
+        from model_states
+        where subscriber_id = $subscriber_id and model = 'best'
+        order by state
+        """,
+    ),
+    (
+        "Their RPIs",
+        "Each links to its tree and its calls.",
+        "select * rename (n_children as n_reached) from rpis_of($number)",
+    ),
+    (
+        "Churn risk",
+        "The probability that they churn after the log ends, and what raises it most.",
+        "select score, reasons from churn_scores where subscriber_id = $subscriber_id",
+    ),
+]
+
+
+def sections_for(person: Person) -> list[Section]:
+    return [
+        partial(summary, person),
+        partial(one_day, person),
+        *personal_charts.sections_for(person["subscriber_id"]),
+        *(listing(title, caption, sql, **person) for title, caption, sql in TABLES),
+    ]
+
+
+def one_subscriber(results: Results) -> Blocks:
+    wanted = st.text_input(
+        "Search by number",
+        placeholder="Search by number, or part of one",
+        icon=":material/search:",
+        width=420,
+        label_visibility="collapsed",
+    ).strip()
+    if wanted:
+        found = matches(results, wanted)
+        if not len(found):
+            yield notice(
+                f"No number holds “{wanted}”.{' This file holds pseudonyms, not numbers.' * bool(results.recipe.key_id)}"
+            )
+            return
+        if len(found) > 1 and found.frame.number[0] != wanted:
+            yield Table("Several numbers match", "Follow a link, or type more of the number.", found)
+            return
+        st.query_params["id"] = str(found.frame.subscriber_id[0])
+    subscriber_id = as_id(st.query_params["id"]) if "id" in st.query_params else example_id(results)
+    if person := results.one("from subscribers where subscriber_id = $wanted", wanted=subscriber_id):
+        yield from blocks_of(sections_for(person), results)
+    else:
+        yield notice("There is no such subscriber in this file. Search by number instead.")
+
+
+PAGE = Page("Subscriber", "subscriber", "person", [one_subscriber])
