@@ -1,7 +1,7 @@
 -- One row per burst: a low-activity call and the run of high-activity calls after it, within a day.
 -- A call is high activity if its gap is at most burst_gap_s or, where burst_q is set, burst_q times
 -- the subscriber's mean gap. A call that no high-activity call follows is not a burst.
--- build: table per day
+-- build: table per day, bulky
 with high_activity as (
     select
         gaps.*,

@@ -1,5 +1,5 @@
 -- The gaps of each subscriber whom models are fitted to: fully logged, with at least min_gaps gaps.
--- build: internal table per subscriber
+-- build: internal table per subscriber, bulky
 with fitted as (
     select subscriber_id
     from gaps

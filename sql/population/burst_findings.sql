@@ -40,10 +40,14 @@ sentences as (
             end,
             (
                 select format(
-                    'Bursts of {} calls or more, at a threshold of each caller''s mean gap, are {:.2f} times as common as among memoryless callers, so {}.',
+                    'Bursts of {} calls or more, at a threshold of each caller''s mean gap, are {:.2f} times as common as among memoryless callers; {}.',
                     long_run + 1,
                     ratio,
-                    if(excess_z > 2.33, 'differences between people do not explain them all', 'differences between people are enough to explain them')
+                    case explained_by
+                        when 'people' then 'differences between people are enough to explain them'
+                        when 'days' then 'no memory shows within a day, so busy and quiet days may explain them'
+                        else 'differences between people and between their days do not explain them all'
+                    end
                 )
                 from superposition
                 where scale = 'scaled' and threshold = 1

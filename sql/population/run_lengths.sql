@@ -7,7 +7,8 @@ with entries as (
         unnest(runs.is_high) as is_high,
         unnest(runs.length) as length,
         unnest(runs.n_runs) as observed,
-        unnest(runs.n_memoryless) as expected
+        unnest(runs.n_memoryless) as memoryless,
+        unnest(runs.n_reshuffled) as reshuffled
     from caller_runs
 ),
 
@@ -17,7 +18,8 @@ pooled as (
         is_high,
         length,
         sum(observed)::bigint as n_runs,
-        stable_sum(expected) as expected,
+        stable_sum(memoryless) as memoryless,
+        stable_sum(reshuffled) as reshuffled,
         count_if(observed > 0)::bigint as n_people
     from entries
     group by all
@@ -30,7 +32,8 @@ select
     length,  -- Calls in the run.
     n_runs,  -- Runs of this length.
     n_runs / sum(n_runs) over (partition by choice, is_high) as share,  -- Their share of such runs at this threshold.
-    if(is_high, expected, null) as n_memoryless,  -- For e_h, the runs expected if each subscriber went on with a fixed probability of their own.
+    if(is_high, memoryless, null) as n_memoryless,  -- For e_h, the runs expected if each subscriber went on with a fixed probability of their own.
+    if(is_high, reshuffled, null) as n_reshuffled,  -- For e_h, the runs expected if each day's high-activity calls were split among its runs at random.
     n_people  -- Subscribers with a run of this length.
 from pooled, study_thresholds
 order by scale, threshold, run, length

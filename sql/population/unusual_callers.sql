@@ -1,5 +1,5 @@
 -- Likely machines and telesales numbers, among fully logged subscribers who made at least 50 calls. Leads, not proof.
--- Telesales call many numbers about once each and are hardly called. A machine calls like clockwork, or calls few
+-- Telesales call many numbers, each only a few times, and are hardly called. A machine calls like clockwork, or calls few
 -- numbers and is hardly called. That last rule is off where most callers are hardly called, as in a log of outgoing calls.
 -- build: table
 with judged as (
@@ -14,7 +14,7 @@ signs as (
     select
         *,
         outgoing_share >= 0.9 as is_hardly_called,
-        out_degree >= 50 and out_degree >= 0.6 * n_outgoing as calls_many,
+        out_degree >= 50 and n_outgoing <= 3 * out_degree and diversity >= 0.95 as calls_many,
         out_degree ** coalesce(diversity, 1) <= 3 as calls_few,  -- The exponential of the entropy.
         n_gaps >= 40 and (burstiness <= -0.5 or steady_share >= 0.6) as is_clockwork,
         (select median(outgoing_share) < 0.8 from judged) as most_are_called

@@ -52,6 +52,8 @@ def fit_tail(values: Floats) -> Tail:
 
 def fit_count_tail(lengths: Ints, counts: Ints) -> Tail:
     """The tail of a sample of whole numbers, in which each distinct length occurs `counts` times."""
+    if len(lengths) != len(counts):
+        raise ValueError("there must be one count for each length")
     order = np.argsort(lengths)
     order = order[(counts[order] > 0) & (lengths[order] > 0)]
     lengths, counts = lengths[order], counts[order]

@@ -1,0 +1,73 @@
+"""Speed of finding bursts, against bursty_dynamics, and of the power-law fit, against igraph."""
+
+from collections.abc import Iterator
+
+import duckdb
+import igraph
+import numpy as np
+
+from bench.harness import WORK, Result, best_seconds, calltide, python
+from calltide.simulation import Simulation, write_simulation
+from calltide.udf.population.power_law import fit_power_law
+
+PEER = """
+import sys
+import pandas as pd
+from bursty_dynamics.trains import train_detection, train_info
+
+calls = pd.read_parquet(sys.argv[1], columns=["caller", "start"])
+trains = train_detection(calls, "caller", "start", max_iet=500, time_unit="seconds", min_burst=2)
+train_info(trains, "caller", "start").to_parquet(sys.argv[2])
+"""
+
+
+def file_to_bursts() -> Iterator[Result]:
+    """Both sides are whole processes that read one Parquet file and store a row per burst."""
+    log, ours, theirs = (WORK / name for name in ("bursts.parquet", "bursts.duckdb", "trains.parquet"))
+    WORK.mkdir(exist_ok=True)
+    n_calls = write_simulation(str(log), Simulation(subscribers=2000, days=75, calls_per_day=15.5))
+    peer = python("-c", PEER, log, theirs).seconds
+    own = min(calltide("build", log, "-o", ours, "--only", "bursts").seconds for _ in range(2))
+    yield Result(
+        f"File to bursts, {n_calls:,} calls",
+        f"{peer / own:.1f} times bursty_dynamics ({own:.1f} s against {peer:.1f} s)",
+        "5 times",
+        peer >= 5 * own,
+    )
+
+    with duckdb.connect(ours, read_only=True) as con:
+        n_bursts, n_same = con.execute(
+            """
+            select count(*), count(train_start)
+            from bursts
+            join subscribers using (subscriber_id)
+            left join read_parquet(?)
+                on (caller, train_start, total_term_counts) = (number, started_at, n_calls)
+            """,
+            [str(theirs)],
+        ).fetchone()
+    # The peer lets a burst run across the start of a day.
+    yield Result(
+        "Bursts that the peer also finds", f"{n_same:,} of {n_bursts:,}", "99.9%", n_same >= 0.999 * n_bursts
+    )
+
+
+def power_law(name: str, values: np.ndarray) -> Result:
+    """igraph always resamples for a p-value. This precision makes it draw only one sample."""
+    listed = values.tolist()
+    peer_fit = igraph.power_law_fit(listed, method="continuous", p_precision=0.5)
+    own_fit = fit_power_law(values)
+    assert own_fit.distance <= peer_fit.D + 1 / np.sum(values >= peer_fit.xmin)  # Its distance is one-sided.
+    assert own_fit.cutoff != peer_fit.xmin or np.isclose(own_fit.exponent, peer_fit.alpha)
+
+    peer = best_seconds(lambda: igraph.power_law_fit(listed, method="continuous", p_precision=0.5)) / 2
+    own = best_seconds(lambda: fit_power_law(values), 50)
+    figure = f"{peer / own:.0f} times igraph ({own * 1e3:.2f} ms against {peer * 1e3:.1f} ms a fit)"
+    return Result(f"Power-law fit, 1,500 {name} values", figure, "2 times", peer >= 2 * own)
+
+
+def run() -> Iterator[Result]:
+    rng = np.random.default_rng(0)
+    yield power_law("power-law", 10 * (1 + rng.pareto(1.5, 1500)))
+    yield power_law("Weibull", 600 * rng.weibull(0.6, 1500))
+    yield from file_to_bursts()

@@ -1,0 +1,11 @@
+-- One row per subscriber, two-state model and parameter, with the verdict of the model's area test.
+-- build: inline
+select
+    subscriber_id,
+    model,
+    is_rejected,
+    unnest(['p_value', 't_p', 'lambda_b', 'lambda_n', 'p_bn', 'p_nb']) as parameter,
+    unnest([p_value, t_p, lambda_b, lambda_n, p_bn, p_nb]) as value
+from burst_fits
+join model_tests using (subscriber_id, model)
+where p_value is not null

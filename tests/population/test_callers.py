@@ -1,0 +1,142 @@
+from datetime import datetime, timedelta
+
+import numpy as np
+import pytest
+
+from calltide.engine import partitions
+from calltide.simulation import Simulation, write_simulation
+from tests.population import oracle
+from tests.support import shared_path
+
+TABLES = ["burst_findings", "mean_gap_bins", "call_volume"]
+FITTED = ["paper_comparison", "parameter_bins", "parameter_comparison"]
+
+
+def fetch(con, sql):
+    return con.execute(sql).fetchall()
+
+
+def findings(con):
+    return " ".join(text for (text,) in fetch(con, "select finding from burst_findings order by position"))
+
+
+@pytest.fixture(scope="module")
+def log(tmp_path_factory):
+    path = tmp_path_factory.mktemp("population") / "calls.parquet"
+    write_simulation(
+        str(path), Simulation(subscribers=600, days=40, calls_per_day=3, unusual_share=0.01, truth=True)
+    )
+    return path
+
+
+@pytest.fixture(scope="module")
+def simulated(build, log):
+    return build(log, only=TABLES + FITTED, models="threshold")
+
+
+def test_exactly_the_planted_machines_and_telesales_are_listed(simulated, log):
+    rows = [
+        line.split(",")[:2]
+        for line in log.with_suffix(".truth")
+        .joinpath("subscribers.csv")
+        .read_text()
+        .replace('"', "")
+        .splitlines()
+    ]
+    planted = {number: kind for number, kind in rows if kind in ("machine", "telesales")}
+    assert len(planted) == 6
+    assert dict(fetch(simulated, "select number, kind from unusual_callers")) == planted
+    assert "Likely machines: 3. Likely telesales numbers: 3." in findings(simulated)
+
+
+def test_the_paper_comparison_repeats_the_stored_figures(simulated):
+    rows = fetch(simulated, "select paper, this_log from paper_comparison order by position")
+    assert [paper for paper, _ in rows] == [91.2, 37.3, 36.3, 48.68, 3.6, 5.3, 4.7, 7.6]
+    ((passing,),) = fetch(simulated, "select 100 * avg((p_value > 0.01)::int) from model_tests")
+    ((slope,),) = fetch(simulated, "select least_squares from tail_exponents where quantity = 'lambda_b'")
+    assert rows[3][1] == pytest.approx(passing) and rows[6][1] == slope
+
+
+def test_bins_hold_everyone_and_integrate_to_one(simulated):
+    ((n_tested, n_passing),) = fetch(
+        simulated, "select count(p_value), count_if(not is_rejected) from model_tests"
+    )
+    assert 0 < n_passing < n_tested
+    sql = "select distinct is_rejected, sum(n_people), round(sum(density * (high - low)), 9) from parameter_bins"
+    assert fetch(simulated, sql + " group by parameter, is_rejected order by 1") == [
+        (False, n_passing, 1),
+        (True, n_tested - n_passing, 1),
+    ]
+    assert (
+        fetch(simulated, "select n_passing, p_value between 0 and 1 from parameter_comparison")
+        == [(n_passing, True)] * 5
+    )
+    assert fetch(
+        simulated, "select sum(n_people), round(sum(density * (high_s - low_s)), 9) from mean_gap_bins"
+    ) == [(*fetch(simulated, "select count(*) from caller_classes")[0], 1)]
+
+
+def test_results_do_not_depend_on_threads_or_partitions(simulated, build, log, monkeypatch):
+    monkeypatch.setattr(partitions, "MOST_CALLS", 20_000)
+    other = build(log, only=TABLES, threads=2)
+    for table in (
+        "bursts",
+        "caller_profiles",
+        "caller_classes",
+        "run_lengths",
+        "superposition",
+        "unusual_callers",
+    ):
+        assert fetch(other, f"from {table} order by all") == fetch(simulated, f"from {table} order by all")
+
+
+def test_awkward_callers_get_a_result_or_a_reason(build):
+    rng = np.random.default_rng(0)
+    days = {
+        "constant": [[600] * 100] * 3,
+        "zeros": [[0] * 300],
+        "one huge": [[*rng.integers(1, 20, 300), 70000]],
+        "shifts": [[60] * 50 + [30000] + [60] * 50] * 3,
+    }
+    con = build(
+        oracle.log_of(days, lambda _, index: f"n{index % 400}"), only=TABLES + FITTED, models="threshold"
+    )
+    sql = """
+        select number, burstiness, memory is null, reason
+        from caller_profiles join caller_classes using (subscriber_id) join subscribers using (subscriber_id)
+    """
+    found = {number: rest for number, *rest in fetch(con, sql)}
+    assert found["constant"] == [-1, True, "the gaps are constant, or nearly so"]
+    assert found["zeros"] == [None, True, "fewer than 20 positive gaps"]
+    assert found["one huge"][0] > 0.8 and found["one huge"][2] is None
+    assert set(fetch(con, "select number from unusual_callers where reason like '%steady%'")) == {
+        ("constant",),
+        ("shifts",),
+    }
+
+
+def test_a_log_of_outgoing_calls_does_not_make_everyone_a_machine(build):
+    rng = np.random.default_rng(0)
+    start = datetime(2024, 1, 1)
+    rows = [
+        (f"p{person}", f"home{person}", start + timedelta(seconds=int(second)), 30)
+        for person in range(10)
+        for second in rng.integers(0, 20 * 86400, 100)
+    ]
+    assert "No caller looks like a machine" in findings(build(rows, only=["burst_findings"]))
+
+
+@pytest.mark.parametrize("name", ["friends_family", "nodobo"])
+def test_real_phone_owners_are_not_listed(build, name):
+    con = build(shared_path(f"data/{name}"), only=["unusual_callers"])
+    assert fetch(con, "select count(*) > 5 from caller_classes") == [(True,)]
+    assert fetch(con, "select number, reason from unusual_callers") == []
+
+
+@pytest.mark.parametrize("rows", [[], [("a", "b", "2024-05-06 10:00", 5)]], ids=["empty", "one call"])
+def test_with_too_little_data_the_findings_name_the_settings(build, rows):
+    con = build(rows, only=TABLES + FITTED, models="threshold")
+    assert "burst_gap_s" in findings(con) and "min_gaps" in findings(con)
+    assert fetch(con, "select count(*), count(this_log) from paper_comparison") == [(8, 0)]
+    for table in "gaps", "bursts", "run_lengths", "superposition", "caller_classes", "parameter_bins":
+        assert fetch(con, f"from {table}") == []
