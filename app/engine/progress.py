@@ -1,7 +1,9 @@
 """Progress bars with the time left, on standard error."""
 
 import sys
-from types import TracebackType
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from tqdm import tqdm
 
@@ -11,19 +13,9 @@ QUIET_SECONDS = 1.0  # Quicker work shows no bar of its own.
 class Bar:
     """The parts of one piece of work. A UDF's rows move the bar within a part."""
 
-    def __init__(self, name: str, n_parts: int, n_finished: int, shown: bool) -> None:
+    def __init__(self, meter: tqdm, n_finished: int) -> None:
+        self.meter = meter
         self.n_finished = n_finished
-        self.meter = tqdm(
-            desc=name,
-            total=n_parts,
-            initial=n_finished,
-            disable=not shown,
-            delay=QUIET_SECONDS,
-            mininterval=0.2 if sys.stderr.isatty() else 10,
-            miniters=0,
-            smoothing=0,
-            bar_format="{desc:<34} {percentage:3.0f}%|{bar:24}| {elapsed} gone, {remaining} left",
-        )
 
     def within_part(self, share: float) -> None:
         self.meter.update(max(0, min(self.n_finished + share, self.meter.total) - self.meter.n))
@@ -32,12 +24,6 @@ class Bar:
         self.n_finished += 1
         self.within_part(0)
 
-    def __enter__(self) -> "Bar":
-        return self
-
-    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
-        self.meter.close()
-
 
 class Progress:
     """Numbers the bars of a build."""
@@ -45,8 +31,38 @@ class Progress:
     def __init__(self, names: list[str], shown: bool) -> None:
         self.names = names
         self.shown = shown
+        self.has_compiled = False
 
-    def bar(self, name: str, n_parts: int, n_finished: int = 0) -> Bar:
-        if name in self.names:
-            name = f"{self.names.index(name) + 1}/{len(self.names)} {name}"
-        return Bar(name, n_parts, n_finished, self.shown)
+    @contextmanager
+    def bar(self, name: str, n_parts: int, n_finished: int = 0) -> Iterator[Bar]:
+        with tqdm(
+            desc=f"{self.names.index(name) + 1}/{len(self.names)} {name}" if name in self.names else name,
+            total=n_parts,
+            initial=n_finished,
+            disable=not self.shown,
+            delay=QUIET_SECONDS,
+            mininterval=0.2 if sys.stderr.isatty() else 10,
+            miniters=0,
+            smoothing=0,
+            bar_format="{desc:<34} {percentage:3.0f}%|{bar:24}| {elapsed} gone, {remaining} left",
+        ) as meter:
+            yield Bar(meter, n_finished)
+
+    @contextmanager
+    def watch_compiling(self, bar: Bar) -> Iterator[None]:
+        """Explain the pause while Numba compiles, and keep it out of the estimate of the time left."""
+        from numba.core import event
+
+        progress = self
+
+        class Listener(event.Listener):
+            def on_start(self, _: event.Event) -> None:
+                if progress.shown and not progress.has_compiled:
+                    tqdm.write("Compiling the numerical code, which happens once per machine.", sys.stderr)
+                progress.has_compiled = True
+
+            def on_end(self, _: event.Event) -> None:
+                bar.meter.start_t = time.time()
+
+        with event.install_listener("numba:compile", Listener()):
+            yield

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -85,7 +85,10 @@ class Runner:
         finished = self.finished_parts(step.name)
         is_resumed = bool(finished) and finished <= set(parts)
         waiting = [part for part in parts if not (is_resumed and part in finished)]
-        with self.progress.bar(step.name, len(parts), len(parts) - len(waiting)) as bar:
+        with (
+            self.progress.bar(step.name, len(parts), len(parts) - len(waiting)) as bar,
+            self.progress.watch_compiling(bar) if self.udfs.registered else nullcontext(),
+        ):
             self.udfs.on_row = bar.within_part
             self.start(step, parts)
             for part in waiting:

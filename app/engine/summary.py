@@ -8,6 +8,9 @@ from calltide.engine.session import Connection, column, identifier, value
 from calltide.engine.steps import FILES
 from calltide.engine.store import public_tables
 
+SUBJECTS = ("reading", "burst", "threshold", "model", "propagation", "churn")
+FINDINGS = [f"{subject}_findings" for subject in SUBJECTS]
+
 
 @dataclass(frozen=True)
 class Summary:
@@ -49,15 +52,16 @@ def summarise(con: Connection, path: Path, asked_for: list[str]) -> Summary:
         return value(con, f"select count(*) from {identifier(table)}")
 
     tables = [name for name in public_tables(con) if name in FILES]
-    subjects = sorted(
-        (name for name in tables if name.endswith("_findings")), key=lambda name: name != "reading_findings"
-    )
+    subjects = [name for name in FINDINGS if name in tables]
     findings = [
         text for name in subjects for text in column(con, f"select finding from {name} order by position")
     ]
     hour = value(con, "select day_start_hour from settings")
     if not subjects and not value(con, "select bool_and(has_local_time) from sources"):
-        findings.append(f"The times have no zone, and days start at {hour:02}:00 on the log's clock.")
+        findings.append(
+            f"The log has no local time, so days start at {hour:02}:00 on its own clock: the quietest hour,"
+            " unless you set day_start_hour. Give --timezone for local days."
+        )
     findings += [f"{name} has {count(name):,} rows." for name in asked_for if name in tables]
     return Summary(
         path,

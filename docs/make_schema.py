@@ -1,0 +1,46 @@
+"""Prints the schema reference from the comments in a results file: python docs/make_schema.py FILE"""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import calltide.sql
+from calltide.engine.steps import FILES, step
+from calltide.querying import open_results
+
+HEAD = """# Schema
+
+Every table, view and macro in the schema `main`, from the comments in the SQL files. The same comments are in each
+results file: see `duckdb_tables()` and `duckdb_columns()`. Rates are per second. The schema `internal` holds what
+`calltide add` and the report need, and may change in any release.
+"""
+SUBJECTS = ["file", "calls", "quality", "bursts", "population", "threshold", "models", "propagation", "churn"]
+
+
+def subject_of(name: str) -> str:
+    return FILES[name].relative_to(Path(calltide.sql.__file__).parent).parts[0]
+
+
+def reference(path: Path) -> Iterator[str]:
+    yield HEAD
+    con = open_results(path, udfs=[])
+    public = [step(name) for name in sorted(FILES) if step(name).place == "main"]
+    for subject in dict.fromkeys([*SUBJECTS, *sorted({subject_of(each.name) for each in public})]):
+        yield f"## {subject.capitalize()}\n"
+        for each in (each for each in public if subject_of(each.name) == subject):
+            yield f"### `{each.name}{each.parameters}`\n\n{each.kind.capitalize()}. {each.comment}\n"
+            columns = con.execute(
+                "select column_name, data_type, comment from duckdb_columns()"
+                " where database_name = 'results' and schema_name = 'main' and table_name = ?"
+                " order by column_index",
+                [each.name],
+            ).fetchall() or [(name, "", text) for name, text in each.column_comments.items()]
+            if columns:
+                rows = [
+                    f"| `{name}` | {kind} | {text.replace('|', '&#124;')} |" for name, kind, text in columns
+                ]
+                yield "\n".join(["| Column | Type | Meaning |", "|---|---|---|", *rows, ""])
+
+
+if __name__ == "__main__":
+    print(*reference(Path(sys.argv[1])), sep="\n", end="")
