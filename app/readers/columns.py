@@ -45,7 +45,7 @@ class Table:
 
 
 def find_table(sample: list[Row], options: ReadOptions, has_header: bool) -> Table:
-    """The header is the first row that names the parties and the time, or else the first full row of words."""
+    """The header is the first row with the usual names, or else the first full row if it is all words."""
     if has_header:
         return _below(sample, 0)
     width = _usual_width(sample)

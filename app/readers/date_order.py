@@ -19,8 +19,8 @@ def open_dates(
     """A column's dates that end in the year. All of it is read, unless the sample proves their order."""
 
     def in_column(query: str) -> tuple[int, set[str]]:
-        dates = f"select regexp_extract(c{column}::varchar, '{_NUMERIC_DATE}'), count(*) from ({query}) group by all"
-        counts = dict(con.execute(dates).fetchall())
+        extracted = f"regexp_extract(c{column}::varchar, '{_NUMERIC_DATE}')"
+        counts = dict(con.execute(f"select {extracted}, count(*) from ({query}) group by all").fetchall())
         return sum(counts.values()), {date for date in counts if date and times.open_date(date)}
 
     dates = {date for value in times.spread(table.values(column)) if (date := times.open_date(value))}
@@ -33,8 +33,8 @@ def open_dates(
 def settle(columns: list[set[str]], earlier: set[str]) -> list[tuple[str, str] | None]:
     """For each column of dates, its order and what settles that; None if nothing does.
 
-    The best evidence is a day above 12 in the column itself, and then one in the other files. Failing both, a log
-    that covers a run of days is far likelier than one that covers the same day of each month.
+    The best evidence is a day above 12 in the column itself, and then one in the other files. Failing both,
+    a log that covers a run of days is far likelier than one that covers the same day of each month.
     """
     allowed = [times.orders_allowed(dates) for dates in columns]
     proven = {orders[0] for orders in allowed if orders and len(orders) == 1} | earlier
@@ -45,14 +45,13 @@ def settle(columns: list[set[str]], earlier: set[str]) -> list[tuple[str, str] |
         everywhere = set().union(*columns)
         runs = [order for order in (DAY_FIRST, MONTH_FIRST) if _is_run(everywhere, order)]
         shared = (runs[0], "the dates making a run of days") if len(runs) == 1 else None
-    return [
-        None
-        if not dates or orders == []
-        else (orders[0], "a day above 12")
-        if orders and len(orders) == 1
-        else shared
-        for dates, orders in zip(columns, allowed, strict=True)
-    ]
+    settled: list[tuple[str, str] | None] = []
+    for dates, orders in zip(columns, allowed, strict=True):
+        if orders and len(orders) == 1:
+            settled.append((orders[0], "a day above 12"))
+        else:
+            settled.append(shared if dates and orders != [] else None)
+    return settled
 
 
 def _is_run(dates: set[str], order: str) -> bool:

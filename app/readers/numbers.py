@@ -6,20 +6,22 @@ from calltide.errors import CalltideError
 from calltide.readers.options import ReadOptions
 from calltide.readers.vocabulary import NOBODY
 
-_PLAIN = r"\+?[0-9A-Za-z_]+"
-_PADDING = r"^[\s\pZ\pC]+|[\s\pZ\pC]+$"
-# What spreadsheets and data frames put around digits: ="0712", '0712 and 712.0.
-_WRAPPED = r"""^(?:="([^"]+)"|'([+0]\d+)|(\d+)\.0)$"""
-# A phone number has at least six digits, so that identifiers such as 1-23 and 12-3 stay apart.
-_PHONE = "|".join(
-    [
-        r"\(?\+?\pZ?\(?(\d[\pZ\pC\p{Pd}()]*){6,}",
-        r"(\+|0\d+ ?/)[\d ./()-]{6,}",
-        r"\d{3}\.\d{3}\.\d{4}|0\d(\.\d\d){4}|\d{1,3}(,\d{3}){2,}",
-    ]
-)
-_WITHHELD = r"(?i)^(0{7,}$|<?(sips?:)?anonymous@|[<(\[](unknown|anonymous|private)[>)\]]$)"
 _EXPONENT = r"\d([.,]\d+)?[Ee]\+\d{1,3}"
+_PARAMETERS = {
+    # Digits alone, or a word of ASCII, need no tidying.
+    "plain": r"\+?[0-9A-Za-z_]+|[A-Za-z][!-~]*",
+    "padding": r"^[\s\pZ\pC]+|[\s\pZ\pC]+$",
+    "wide": "０１２３４５６７８９＋",
+    # What spreadsheets and data frames put around digits: ="0712", '0712 and 712.0.
+    "wrapped": r"""^(?:="([^"]+)"|'([+0]\d+)|(\d+)\.0)$""",
+    # A phone number has at least six digits, so that identifiers such as 1-23 and 12-3 stay apart.
+    "phone": r"\(?\+?\pZ?\(?(\d[\pZ\pC\p{Pd}()]*){6,}|(\+|0\d+ ?/)[\d ./()-]{6,}"
+    r"|\d{3}\.\d{3}\.\d{4}|0\d(\.\d\d){4}|\d{1,3}(,\d{3}){2,}",
+    "trunk": r"^((?:\+|00)\d+\pZ*)\(0\)",
+    "exponent": _EXPONENT,
+    "withheld": r"(?i)^(0{7,}$|<?(sips?:)?anonymous@|[<(\[](unknown|anonymous|private)[>)\]]$)",
+    "nobody": NOBODY,
+}
 
 _TIDY = r"""
     with trimmed as (
@@ -27,7 +29,7 @@ _TIDY = r"""
             spelling,
             regexp_full_match(spelling, $plain) as is_plain,
             case when is_plain then spelling else regexp_replace(
-                translate(regexp_replace(nfc_normalize(spelling), $padding, '', 'g'), '０１２３４５６７８９＋', '0123456789+'),
+                translate(regexp_replace(nfc_normalize(spelling), $padding, '', 'g'), $wide, '0123456789+'),
                 $wrapped, '\1\2\3'
             ) end as text
         from {spellings}
@@ -38,9 +40,10 @@ _TIDY = r"""
             case
                 when is_plain then text
                 when regexp_full_match(text, $phone)
-                    then regexp_replace(regexp_replace(text, '^((?:\+|00)\d+\pZ*)\(0\)', '\1'), '[^+0-9]', '', 'g')
+                    then regexp_replace(regexp_replace(text, $trunk, '\1'), '[^+0-9]', '', 'g')
                 -- An exponent that leaves every digit standing has done no harm.
-                when regexp_full_match(text, $exponent) and split_part(text, '+', 2)::int = strpos(upper(text), 'E') - 3
+                when regexp_full_match(text, $exponent)
+                    and try_cast(split_part(text, '+', 2) as int) = strpos(upper(text), 'E') - 3
                     then text[1] || text[3:strpos(upper(text), 'E') - 1]
                 else text
             end as text
@@ -48,7 +51,7 @@ _TIDY = r"""
     )
     select
         spelling,
-        case when lower(text) not in (select unnest($nobody)) and not regexp_matches(text, $withheld) then text end as number
+        if(lower(text) in (select unnest($nobody)) or regexp_matches(text, $withheld), null, text) as number
     from tidied"""
 
 # Pairs of one number spelled with and without its country code, of up to three digits.
@@ -61,7 +64,8 @@ _MIXED = r"""
     national_forms as (
         select number, prefix || digits[code_length + 1:] as national
         from international,
-            (values ('00', 0), ('', 0), ('', 1), ('', 2), ('', 3), ('0', 1), ('0', 2), ('0', 3)) as forms(prefix, code_length)
+            (values ('00', 0), ('', 0), ('', 1), ('', 2), ('', 3), ('0', 1), ('0', 2), ('0', 3))
+                as forms(prefix, code_length)
         where length(digits) - code_length >= 8 and (has_plus or (prefix = '0' and code_length > 1))
     )
     select national_forms.number, national
@@ -71,18 +75,9 @@ _MIXED = r"""
 
 
 def canonical_numbers(con: duckdb.DuckDBPyConnection, spellings: str, options: ReadOptions) -> str:
-    """Makes a temporary table of each `spelling` in `spellings` and its `number`, which is NULL for nobody."""
-    patterns = {
-        "plain": _PLAIN,
-        "padding": _PADDING,
-        "wrapped": _WRAPPED,
-        "phone": _PHONE,
-        "exponent": _EXPONENT,
-    }
-    con.execute(
-        f"create or replace temp table canonical_numbers as {_TIDY.format(spellings=spellings)}",
-        patterns | {"withheld": _WITHHELD, "nobody": NOBODY},
-    )
+    """Makes a temporary table of each `spelling` in `spellings` and its `number`: NULL for nobody."""
+    tidy = _TIDY.format(spellings=spellings)
+    con.execute(f"create or replace temp table canonical_numbers as {tidy}", _PARAMETERS)
     ((damaged, n_plus, n_zero, n_plain),) = con.execute(
         """select
             min(number) filter (regexp_full_match(number, ?)),

@@ -1,7 +1,7 @@
 """The query that turns a source's cells into parsed rows.
 
-Each value is tried with a built-in function for the spelling that the sample showed. Only where that fails does DuckDB
-call the general parsers, which are in Python.
+Each value is tried with a built-in function for the spelling that the sample showed. Only where that fails
+does DuckDB call the general parsers, which are in Python.
 """
 
 import re
@@ -157,7 +157,8 @@ class Parser:
         if kind.startswith(("DOUBLE", "FLOAT", "DECIMAL")):
             # A float too coarse for its digits is spelled as a spreadsheet would, and is refused like one.
             exact = {"FLOAT": 2**24, "DOUBLE": 2**53}.get(kind, 10**38)
-            return f"""case when abs(c{column}) > {exact} and isfinite(c{column}) then printf('%.5E', c{column}::double)
+            return f"""case
+                when abs(c{column}) > {exact} and isfinite(c{column}) then printf('%.5E', c{column}::double)
                 else regexp_replace(c{column}::varchar, '\\.0+$', '') end"""
         return f"c{column}::varchar"
 
@@ -173,25 +174,33 @@ class Parser:
         return " | ".join(flags(column, words) for column, words in self.layout.words.items()) or "0"
 
     def _seconds(self) -> str:
+        """The duration: NULL if it is blank, and infinite if it cannot be read."""
         layout = self.layout
         if "end" in layout.roles:
-            given = f"lower(trim({time_text(layout, 'end')})) not in ({_BLANKS})"
-            return f"coalesce(epoch(end_instant - start_instant), case when {given} then 'inf'::double end)"
+            is_given = f"lower(trim({time_text(layout, 'end')})) not in ({_BLANKS})"
+            return f"coalesce(epoch(end_instant - start_instant), if({is_given}, 'inf'::double, null))"
         if "end_clock" in layout.roles:
-            end = f"time_{self._suffix}('2000-01-01 ' || coalesce({time_text(layout, 'end_clock')}, '') || ' ').wall"
-            is_given = f"contains({time_text(layout, 'end_clock')}, ':')"
-            return f"case when {is_given} then (epoch({end}::time) - epoch(start_wall::time) + 86400) % 86400 end"
-        if "duration" not in layout.roles:
-            return "null"
-        column = layout.roles["duration"][0]
-        value, kind = f"c{column}", layout.grid.type_of(column)
+            text = time_text(layout, "end_clock")
+            end = f"time_{self._suffix}('2000-01-01 ' || {text}).wall::time"
+            elapsed = f"(epoch({end}) - epoch(start_wall::time) + 86400) % 86400"
+            return f"case when contains({text}, ':') then coalesce({elapsed}, 'inf'::double) end"
+        return self._duration(layout.roles["duration"][0]) if "duration" in layout.roles else "null"
+
+    def _duration(self, column: int) -> str:
+        value, kind = f"c{column}", self.layout.grid.type_of(column)
+        unit, mark = self.layout.duration_unit, self.layout.decimal_mark
         if kind in ("INTERVAL", "TIME", "TIME_NS"):
             return f"epoch({value})"
         if re.match(r"U?\w*INT|DOUBLE|FLOAT|DECIMAL", kind):
-            return f"(nullif({value}::double, 'nan'::double) * {layout.duration_unit})"
-        value += "::varchar"
-        number = f"nullif(try_cast({value} as double), 'nan'::double) * {layout.duration_unit}"
-        if layout.decimal_mark != ".":
-            number = f"case when not contains({value}, '.') then {number} end"
-        clock = f"case when {value} like '%_:__:__' then epoch(try_cast({value} as time)) end"
-        return f"case when {value} is not null then coalesce({number}, {clock}, duration_{self._suffix}({value})) end"
+            return f"(nullif({value}::double, 'nan'::double) * {unit})"
+        text = number = f"{value}::varchar"
+        if mark != ".":
+            pointed = f"replace({text}, ',', '.')" if mark else text
+            number = f"case when not contains({text}, '.') then {pointed} end"
+        quick = f"""case
+            when not contains({text}, ':') then try_cast({number} as double) * {unit}
+            when {text} like '%_:__:__' then epoch(try_cast({text} as time))
+            when {text} like '_:__' or {text} like '__:__' then epoch(try_cast('0:' || {text} as time))
+        end"""
+        general = f"duration_{self._suffix}({text})"
+        return f"case when {value} is not null then nullif(coalesce({quick}, {general}), 'nan'::double) end"

@@ -26,10 +26,10 @@ def scan(
     scratch: Path,
     use: Callable[[str], tuple[int, T]],
 ) -> T:
-    """Calls `use` with a query of `line_offset` and the columns `c0`, `c1`... It returns a row count and a result.
+    """Calls `use` with a query of `line_offset`, `c0`, `c1`... It returns its count of rows and a result.
 
-    A row's line is its position from 0 plus its `line_offset`. DuckDB reads a regular file itself, in parallel.
-    If it objects, or does not make one row of each line, the file is first copied in a regular form.
+    A row's line is its position from 0 plus its `line_offset`. DuckDB reads a regular file itself, in
+    parallel. If it objects, or does not make one row of each line, the file is copied in a regular form.
     """
     if grid.types:
         typed_table(con, grid).project(f"1::bigint as line_offset, {_by_position(columns)}").create_view(
@@ -61,7 +61,8 @@ def _by_position(columns: list[int]) -> str:
 
 def parquet_cells(path: Path, columns: list[int]) -> str:
     """A query of a Parquet file's columns. Its `line_offset` is the row's whole number, from 1."""
-    return f"select file_row_number + 1 as line_offset, {_by_position(columns)} from {parquet_rows([path.absolute()])}"
+    file = parquet_rows([path.absolute()])
+    return f"select file_row_number + 1 as line_offset, {_by_position(columns)} from {file}"
 
 
 def _read_csv(path: Path, types: dict[str, str], separator: str) -> str:
@@ -81,14 +82,14 @@ def _direct_query(grid: Grid, body: Body, columns: list[int]) -> str | None:
         return None
     types = {f"c{column}": "varchar" for column in range(body.width)}
     separator = grid.separator if len(grid.separator) == 1 else " "
+    picked = ", ".join(f"c{column}" for column in columns)
     return f"""
-        select {body.first_line}::bigint as line_offset, {", ".join(f"c{column}" for column in columns)}
+        select {body.first_line}::bigint as line_offset, {picked}
         from {_read_csv(path, types, separator)}, skip = {body.first_line - 1},
             compression = '{compression or "none"}', max_line_size = {limits.LINE_CHARACTERS})
         where case
             when c0 >= '0' or c0 ^@ '+' then true
-            when c0 ^@ '#' or c0 ^@ '%' or c0 ^@ '//' or trim(concat({", ".join(f"c{c}" for c in columns)})) = ''
-                then error('{_IRREGULAR}')
+            when c0 ^@ '#' or c0 ^@ '%' or c0 ^@ '//' or trim(concat({picked})) = '' then error('{_IRREGULAR}')
             else true
         end"""
 

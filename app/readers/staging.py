@@ -6,7 +6,8 @@
 | `caller`, `callee` | As spelled |
 | `logged_by_caller` | In a phone's log, whether the row is outgoing |
 | `instant`, `started_at` | The start, in UTC where the zone is known, and on the local clock |
-| `ring_s`, `duration_s`, `cell`, `is_text` | Seconds before the answer, seconds of talk, the caller's cell, the kind |
+| `ring_s`, `duration_s` | Seconds before the answer, and of talk |
+| `cell`, `is_text` | The caller's cell, and whether it is a text |
 | `utc_offset_s` | How far ahead of UTC the time says it is |
 | `reason` | Why the row is not a call, if it is not |
 """
@@ -63,7 +64,7 @@ def stage_all(
     run: Callable[[Callable[[duckdb.DuckDBPyConnection, Job], Staged], list[Job]], list[Staged]],
     earlier: Sequence[dict[str, str]] = (),
 ) -> list[Staged]:
-    """Stages each source. `earlier` holds the readings of files read before, which may settle the order of dates."""
+    """Stages each source. The `earlier` files' readings may settle the order of day and month."""
     with open_session(threads=1) as con:
         _check(con, options)
         jobs = _plan(con, sources, options, folder, earlier)
@@ -83,7 +84,7 @@ def _check(con: duckdb.DuckDBPyConnection, options: ReadOptions) -> None:
             value(con, "select timezone(?, timestamp '2000-01-01')::varchar", options.timezone)
         except (KeyError, ValueError, OSError, duckdb.Error) as error:
             raise CalltideError(
-                f"--timezone {options.timezone!r} is not a time zone. Give a name such as Europe/London or UTC."
+                f"--timezone {options.timezone!r} is not a time zone. Give a name such as Europe/London."
             ) from error
     if options.time_format is not None and options.time_format not in times.COUNTS:
         remedy = f"Give a pattern such as '%d/%m/%Y %H:%M:%S', or one of {', '.join(times.COUNTS)}."
@@ -190,7 +191,7 @@ def parsed_rows(staged: Sequence[Staged]) -> str:
 
 
 def _in_place(parser: Parser) -> str | None:
-    """A query that reads a large, well-typed Parquet file where it lies. A copy would cost more than all the parsing."""
+    """A query that reads a large, typed Parquet file where it lies: a copy costs more than the parsing."""
     grid = parser.layout.grid
     if grid.container != "Parquet" or not grid.version or grid.version[0] < _LARGE_BYTES:
         return None
@@ -218,7 +219,7 @@ def _write(con: duckdb.DuckDBPyConnection, parser: Parser, path: Path) -> None:
 
 
 def _written(paths: list[Path], more_columns: str = "") -> str:
-    """Numbering rows as they are read would hold DuckDB to one thread, so lines come from positions in the copy."""
+    """Numbering rows while reading would hold DuckDB to one thread, so lines come from the copy."""
     return f"""select {more_columns} file_row_number + line_offset as line, * exclude (line_offset)
         from {parquet_rows(paths)}"""
 

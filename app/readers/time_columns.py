@@ -22,13 +22,14 @@ def local_zone(layout: Layout, role: str) -> str | None:
 
 
 def with_time(layout: Layout, role: str, cells: str, general_parser: str) -> str:
-    """Adds to a query the role's `_wall` time as written, `_ahead_s` of UTC if stated, `_instant` and `_local` time."""
+    """Adds the role's `_wall` time as written, `_ahead_s` of UTC if stated, `_instant` and `_local` time."""
     quick, ahead, is_text = _quick(layout, role)
     text = time_text(layout, role)
     general = "null::struct(wall timestamp, ahead_s bigint)"
     if is_text:
         general = f"case when quick is null and {text} is not null then {general_parser}({text}) end"
     wall, ahead_s, instant = f"{role}_wall", f"{role}_ahead_s", f"{role}_instant"
+    unstated = "0" if layout.is_utc else "null"
     unzoned = local = wall
     zone = local_zone(layout, role)
     if zone and layout.spellings[role].count != "seconds":
@@ -39,7 +40,7 @@ def with_time(layout: Layout, role: str, cells: str, general_parser: str) -> str
         f"* exclude (tried), {_if_plausible('tried')} as quick",
         f"*, {general} as general",
         f"""* exclude (quick, general), coalesce(quick, {_if_plausible("general.wall")}) as {wall},
-            coalesce(if(quick is null, general.ahead_s, {ahead}), {0 if layout.is_utc else "null"}) as {ahead_s}""",
+            coalesce(if(quick is null, general.ahead_s, {ahead}), {unstated}) as {ahead_s}""",
         f"*, coalesce(make_timestamp(epoch_us({wall}) - {ahead_s} * 1000000), {unzoned}) as {instant}",
         f"*, {local} as {role}_local",
     ]
@@ -54,7 +55,7 @@ def _if_plausible(time: str) -> str:
 
 
 def _quick(layout: Layout, role: str) -> tuple[str, str, bool]:
-    """The wall-clock time and its seconds ahead of UTC by built-in functions, and whether the column is text."""
+    """Built-in SQL for the wall-clock time and its seconds ahead of UTC; and whether the column is text."""
     spelling, columns = layout.spellings[role], layout.roles[role]
     value = f"c{columns[0]}"
     kind = layout.grid.type_of(columns[0]) if len(columns) == 1 else "VARCHAR"

@@ -48,7 +48,8 @@ _MONTHS = {
 _ZONES = {"Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3}
 _ZONES |= {"JST": 9, "EST": -5, "EDT": -4, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 
-_ZONE = r"(?P<zone> ?(?:GMT|UTC)?(?P<sign>[-+])(?P<zh>[01]?\d):?(?P<zm>[0-5]\d)?(?!\d)| ?(?:Z|UTC?|[A-Z]{2,3}T)\b)?"
+_OFFSET = r"(?P<sign>[-+])(?P<zh>[01]?\d):?(?P<zm>[0-5]\d)?(?!\d)"
+_ZONE = rf"(?P<zone> ?(?:GMT|UTC)?{_OFFSET}| ?(?:Z|UTC?|[A-Z]{{2,3}}T)\b)?"
 _FRACTION = r"(?:[.,:](?P<f>\d{1,9}))?"
 _HALF = r"(?: ?(?P<p>[AaPp]\.? ?[Mm]\.?))?"
 _CLOCKS = [
@@ -56,7 +57,8 @@ _CLOCKS = [
     for pattern in (
         rf"(?<!\d)(?P<H>\d\d?):(?P<M>\d\d?)(?::(?P<S>\d\d?){_FRACTION})?(?!\d)",
         rf"(?<=\d[-T _])(?P<H>\d\d?)[.h](?P<M>\d\d)(?:\.(?P<S>\d\d){_FRACTION})?(?![\d.])",
-        rf"(?:(?<=^\d{{8}})|(?<=^\d{{8}}[-T _])|(?<=^\d{{4}}-\d\d-\d\d[T _]))(?P<H>\d\d)(?P<M>\d\d)(?:(?P<S>\d\d){_FRACTION})?",
+        r"(?:(?<=^\d{8})|(?<=^\d{8}[-T _])|(?<=^\d{4}-\d\d-\d\d[T _]))"
+        rf"(?P<H>\d\d)(?P<M>\d\d)(?:(?P<S>\d\d){_FRACTION})?",
     )
 ]
 _DATES = [
@@ -249,10 +251,13 @@ def _pattern(text: str, order: str | None) -> tuple[str | None, int]:
     offset_width = 0
     if clock and clock["zone"]:
         zone = clock["zone"].strip()
-        if not text.endswith(zone) or not re.fullmatch(r"[-+]\d\d(:?\d\d)?|Z|UTC|GMT", zone):
+        if text.endswith(zone) and re.fullmatch(r"[-+]\d\d(:?\d\d)?|Z|UTC|GMT", zone):
+            offset_width = len(zone)
+            text = text.removesuffix(zone).rstrip()
+        elif re.fullmatch(r"[-+]\d\d:?\d\d", zone):
+            spans.append((clock.start("sign"), clock.end("zone"), "%z"))
+        else:
             return None, 0
-        offset_width = len(zone)
-        text = text.removesuffix(zone).rstrip()
     for start, end, directive in sorted(spans, reverse=True):
         text = text[:start] + directive + text[end:]
     return re.sub(r"^(Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b", "%a", text), offset_width

@@ -6,6 +6,7 @@ with seen as (
         subscriber_id,
         min(day_number) as first_day_number,
         bit_or(in_past) as in_past,
+        bit_or(in_history) as in_history,
         bit_or(in_window) as in_window,
         bit_or(in_half) as in_half,
         bit_or(in_quarter) as in_quarter,
@@ -22,6 +23,7 @@ select
     in_past & ~in_quarter as quiet_at,  -- Cut-offs with no call in the last quarter window.
     in_past & ~in_half as silent_at,  -- Cut-offs with no call in the last half window.
     in_past & ~in_window as gone_at,  -- Cut-offs with no call in the whole window.
+    in_past & ~in_history as long_gone_at,  -- Cut-offs with no call in two windows.
     in_outcome as returns_at  -- Cut-offs with a call in the window after.
 from seen
 join subscribers using (subscriber_id)

@@ -1,5 +1,7 @@
 -- One row per case and RPI that the subscriber joined in the two windows before the cut-off.
 -- The RPIs are those known on their own day, so a number that later turns into a service cannot change them.
+-- A member has stopped if their last call falls in the same stretch as the RPI: the earlier window,
+-- or the first half of the last one.
 -- build: internal table per day
 with members as (
     select
@@ -7,7 +9,13 @@ with members as (
         flag,
         coalesce(quiet_at & flag != 0, false) as is_quiet,
         coalesce(silent_at & flag != 0, false) as is_silent,
-        coalesce(case when day >= half_start then quiet_at when day >= window_start then silent_at else gone_at end & flag != 0, false) as has_stopped
+        coalesce(
+            case
+                when day < window_start then gone_at & ~long_gone_at
+                when day < half_start then silent_at & ~gone_at
+            end & flag != 0,
+            false
+        ) as has_stopped
     from known_rpi_nodes as nodes
     left join churn_activity using (subscriber_id)
     join churn_cutoffs on day >= history_start and day < cutoff
@@ -38,7 +46,7 @@ select
     topology not in ('chain', 'other') as is_star,  -- Whether it is one of the three kinds of star.
     cast(n_quiet - is_quiet::integer as integer) as quiet_others,  -- Other members with no call in the last quarter window.
     cast(n_silent - is_silent::integer as integer) as silent_others,  -- Other members with no call in the last half window.
-    cast(n_stopped - has_stopped::integer as integer) as stopped_others  -- Other members who are quiet if the RPI is in the last half, silent if it is in the window, and else gone.
+    cast(n_stopped - has_stopped::integer as integer) as stopped_others  -- Other members who have stopped.
 from members
 join churn_cases using (subscriber_id, flag)
 join silences using (rpi_id, flag)

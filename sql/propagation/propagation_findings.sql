@@ -32,7 +32,7 @@ chance as (
             end,
             if(
                 (select count(from_time) > 0 from sampled_days) or n_days < (select count(*) from rpi_days),
-                format(' The test used {:,} calls of {} days; raise null_sample_calls for more.', n_calls, n_days),
+                format(' The test used a sample of {:,} calls; raise null_sample_calls for more.', n_calls),
                 ''
             )
         )
@@ -64,13 +64,13 @@ stable as (
     select coalesce(
         'The stability of leaders was not measured. ' || reason,
         format(
-            'Of the leaders of any 3 days, {:.0f}% lead again in the next 14, against {:.0f}% if leaders were drawn at random.',
+            'The leaders of any 3 days head {:.0f}% of the led RPIs of the next 14, against {:.0f}% if leaders were drawn at random.',
             100 * observed,
             100 * baseline
         )
     ) as finding
     from leader_stability
-    where statistic = 'S2' and exists (from leaders)
+    where statistic = 'S3' and exists (from leaders)
 ),
 
 met as (

@@ -76,14 +76,14 @@ def test_independent_callers_give_a_ratio_of_one_and_p_values_that_hold_their_si
     assert 0.38 < np.mean(p_values <= 0.5) < 0.6
 
 
-@pytest.mark.parametrize("sample_calls", [None, 12_000, 5_000])
+@pytest.mark.parametrize("sample_calls", [None, 12_000, 2_500])
 @pytest.mark.parametrize("relayed_share", [0, 0.03])
 def test_relayed_calls_are_found_in_whole_and_in_sampled_logs(build, relayed_share, sample_calls):
     log = as_table(*independent_callers(np.random.default_rng(1), 1000, 14, relayed_share))
     con = build(log, only=["propagation_tests"], null_sample_calls=sample_calls, day_start_hour=4)
     query = "select ratio, p_value, n_calls from propagation_tests where statistic = 'relays'"
     ratio, p_value, n_calls = con.execute(query).fetchone()
-    assert n_calls == pytest.approx(sample_calls or len(log), rel=0.2)
+    assert 0.7 < n_calls / sample_calls < 1.01 if sample_calls else n_calls > 0.99 * len(log)
     assert (p_value <= 0.01) == (relayed_share > 0)
     if not relayed_share and not sample_calls:
         assert 0.95 < ratio < 1.05

@@ -79,7 +79,7 @@ def test_known_rpis_use_the_services_known_at_the_time(build, calls_each_day):
         for day, n_calls in enumerate(calls_each_day)
         for i in range(n_calls)
     ]
-    con = build(rows, only=["revised_forests", "forests"], service_calls_per_day=7, day_start_hour=4)
+    con = build(rows, only=["forests"], service_calls_per_day=7, day_start_hour=4)
     con.execute("set search_path = 'main,internal'")
     found = con.execute(
         f"select day, len(forest.rpis.rpi_id) from ({step('known_forests').sql}) order by day"

@@ -52,5 +52,6 @@ def as_sample(caller, callee, day, start_s, duration_s):
     """What call_sample holds for these calls, so that many logs can be tested without a build each."""
     active_caller, active_day = np.int32(np.divmod(np.unique(caller * 1000 + day), 1000))
     people = np.arange(max(caller.max(), callee.max()) + 1, dtype=np.int32)
+    days = np.unique(active_day)
     calls = np.arange(len(caller)), *np.int32([caller, callee, day]), np.int64(start_s) * 10**6, duration_s
-    return Sample(*calls, active_caller, active_day, np.int32(active_day % 7 >= 5), people, people)
+    return Sample(*calls, active_caller, active_day, people, people, days, days[days % 7 >= 5])

@@ -67,7 +67,7 @@ def _statistics(calls: Calls, flow: Flow, relays: int) -> Statistics:
         largest_size=size.max(initial=0),
         mean_depth=depth.sum() / max(len(size), 1),
         deep_rpis=float(np.count_nonzero(depth >= DEEP)),
-        giant_share=giants.sum() / len(calls.start),
+        giant_share=giants.sum() / max(len(calls.start), 1),
     )
 
 

@@ -46,7 +46,9 @@ class Nodes(NamedTuple):
     call_id: Ints
 
 
-class RpiCalls(NamedTuple):
+class Repeats(NamedTuple):
+    """The calls between two people who were members already."""
+
     rpi_id: Ints
     call_id: Ints
 
@@ -62,7 +64,7 @@ class Offspring(NamedTuple):
 class Forest(NamedTuple):
     rpis: Rpis
     nodes: Nodes
-    calls: RpiCalls
+    repeats: Repeats
     offspring: Offspring
 
 
@@ -83,11 +85,11 @@ def grow_forest(
         previous[links.side] = links.previous_side
 
     tree = assign_trees(previous, start, end, np.rint(window_s * MICROS))
-    rpis, members, kept, offspring = trace_flow(calls, tree, min_subscribers)
-    first, n_calls, source, size, depth, busiest = rpis.T
+    rpis, members, repeats, offspring = trace_flow(calls, tree, min_subscribers)
+    first, n_calls, source, size, depth, busiest, last_to_end = rpis.T
     person, parent, level, children, joined_by = members.T
     rpi_id = first_id + first
-    duration_s = (np.maximum.reduceat(end[kept], np.cumsum(n_calls) - n_calls) - start[first]) / MICROS
+    duration_s = (end[last_to_end] - start[first]) / MICROS
     n_children, law = np.nonzero(offspring)
     return Forest(
         Rpis(
@@ -95,6 +97,6 @@ def grow_forest(
             *(person[source], children[source], person[busiest], children[busiest]),
         ),
         Nodes(np.repeat(rpi_id, size), person, parent, level, children, first_id + joined_by),
-        RpiCalls(np.repeat(rpi_id, n_calls), first_id + kept),
+        Repeats(first_id + tree[repeats], first_id + repeats),
         Offspring(law, n_children, offspring[n_children, law]),
     )

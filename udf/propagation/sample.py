@@ -18,7 +18,7 @@ DAY_SPACING = 2 * LATEST
 
 
 class Sample(NamedTuple):
-    """Lists in any order: the calls, then each caller's active days, then who each person is.
+    """Lists in any order: the calls, then each caller's active days, who each person is, and the days.
 
     People are counted from 0 in the order of their numbers, which breaks ties between calls. Days are
     counted from 0, and `time` is microseconds from the day's midnight.
@@ -32,9 +32,10 @@ class Sample(NamedTuple):
     duration_s: Floats
     active_caller: Int32s
     active_day: Int32s
-    active_is_weekend: Int32s
     person: Int32s
     subscriber_id: Int32s
+    tested_days: Int32s
+    weekend_days: Int32s
 
 
 @njit(cache=True, nogil=True)
@@ -48,31 +49,32 @@ def _shuffled(days: Int32s, group_start: Ints, draws: Floats) -> Int32s:
 
 
 @njit(cache=True, nogil=True)
-def _deal(calls: Calls, day: Int32s, free: Ints) -> tuple[Int32s, Int32s, Floats, Floats]:
-    """Move each call to the next `free` place of its day, which keeps every day in order of time."""
-    caller, callee = np.empty(len(day), np.int32), np.empty(len(day), np.int32)
-    start, end = np.empty(len(day)), np.empty(len(day))
-    for call in range(len(day)):
-        place, midnight = free[day[call]], day[call] * DAY_SPACING
-        free[day[call]] += 1
+def _deal(calls: Calls, chosen: Ints, days: Int32s, free: Ints) -> tuple[Int32s, Int32s, Floats, Floats]:
+    """Move each chosen call to the next `free` place of its day, which keeps every day in order of time."""
+    caller, callee = np.empty(len(days), np.int32), np.empty(len(days), np.int32)
+    start, end = np.empty(len(days)), np.empty(len(days))
+    for i, call in enumerate(chosen):
+        place, midnight = free[days[i]], days[i] * DAY_SPACING
+        free[days[i]] += 1
         caller[place], callee[place] = calls.caller[call], calls.callee[call]
         start[place], end[place] = midnight + calls.start[call], midnight + calls.end[call]
     return caller, callee, start, end
 
 
 class Log:
-    """A sample, as it was or with each caller's active days shuffled."""
+    """A sample's tested days, as they were or with each caller's active days shuffled."""
 
     def __init__(self, sample: Sample) -> None:
         self.n_people = len(sample.person)
-        order = np.lexsort((sample.call_id, sample.caller, sample.time))
+        order = np.argsort(sample.call_id, kind="stable")
+        order = order[np.argsort((sample.time << 25 | sample.caller)[order], kind="stable")]
         start = sample.time[order].astype(np.float64)
         end = np.minimum(start + np.rint(sample.duration_s[order] * MICROS), LATEST)
         self._calls = Calls(sample.caller[order], sample.callee[order], start, end)
 
         n_days = np.int64(sample.active_day.max()) + 1
-        is_weekend = np.zeros(n_days, np.int64)
-        is_weekend[sample.active_day] = sample.active_is_weekend
+        is_weekend = np.isin(np.arange(n_days), sample.weekend_days)
+        self._is_tested = np.isin(np.arange(n_days), sample.tested_days)
 
         def key(caller: Int32s, day: Int32s) -> Ints:
             return (2 * caller.astype(np.int64) + is_weekend[day]) * n_days + day
@@ -84,7 +86,8 @@ class Log:
 
     @property
     def can_shuffle(self) -> bool:
-        return bool(np.any(self._group_start != np.arange(len(self._days))))
+        has_company = np.bincount(self._group_start)[self._group_start] > 1
+        return bool(np.any(has_company & self._is_tested[self._days]))
 
     def observed(self) -> Calls:
         return self._on(self._days)
@@ -94,9 +97,10 @@ class Log:
         return self._on(_shuffled(self._days, self._group_start, rng.random(len(self._days))))
 
     def _on(self, days: Int32s) -> Calls:
-        day = days[self._active_of_call]
-        sizes = np.bincount(day)
-        return Calls(*_deal(self._calls, day, np.cumsum(sizes) - sizes))
+        chosen = np.flatnonzero(self._is_tested.take(days).take(self._active_of_call))
+        chosen_days = days.take(self._active_of_call.take(chosen))
+        sizes = np.bincount(chosen_days)
+        return Calls(*_deal(self._calls, chosen, chosen_days, np.cumsum(sizes) - sizes))
 
     def flows(self, calls: Calls, windows: Floats, min_subscribers: int) -> Iterator[Flow]:
         """The RPIs of these calls under each window."""

@@ -50,7 +50,7 @@ def compare_with_sequence_model(
     min_subscribers: int,
     seed: int,
 ) -> list[SizeCount]:
-    """RPIs by size. `leader_ids` has an entry for each run on the sampled days, of whose calls the sample
+    """RPIs by size. `leader_ids` has an entry for each run on the tested days, of whose calls the sample
     holds `sampled_share`."""
     log, rng = Log(sample), generator_for(seed, "call sequences")
     real = log.observed()

@@ -13,7 +13,6 @@ from calltide.udf.propagation import tree_model
 from calltide.udf.types import Floats, Int32s, Ints
 
 MICROS = 1e6
-N_LAWS = tree_model.N_LAWS
 law_of = njit(inline="always")(tree_model.law_of)
 
 
@@ -25,20 +24,21 @@ class Calls(NamedTuple):
 
 
 class Flow(NamedTuple):
-    """The trees with enough people. `calls` and the rows of `members` are grouped in the order of `rpis`.
+    """The trees with enough people. The rows of `members` are grouped in the order of `rpis`.
 
+    `repeats` are their calls that brought nobody in.
     `offspring[k, law]` counts the members, of all trees traced, who have k children under that law.
     """
 
     rpis: Int32s
     members: Int32s
-    calls: Int32s
+    repeats: Int32s
     offspring: Ints
 
 
 # The columns of Flow.members, and of Flow.rpis.
 PERSON, PARENT, LEVEL, CHILDREN, CALL = range(5)
-FIRST_CALL, N_CALLS, SOURCE, SIZE, DEPTH, BUSIEST = range(6)
+FIRST_CALL, N_CALLS, SOURCE, SIZE, DEPTH, BUSIEST, LAST_TO_END = range(7)
 
 
 @njit(cache=True, nogil=True)
@@ -90,50 +90,55 @@ def _thread_calls(tree: Int32s) -> tuple[Int32s, Int32s]:
     return following, n_calls
 
 
+@njit(inline="always")
+def _admit(members: Int32s, free: int, person: int, parent: int, level: int, call: int) -> None:
+    members[free, PERSON], members[free, PARENT], members[free, LEVEL] = person, parent, level
+    members[free, CHILDREN], members[free, CALL] = 0, call
+
+
 @njit(cache=True, nogil=True)
 def _trace(
-    following: Int32s, n_calls: Int32s, firsts: Ints, caller: Int32s, callee: Int32s, row: Int32s, fewest: int
-) -> tuple[Int32s, Int32s, Int32s, Ints]:
-    """Walk each tree's calls. `row` is scratch space, for the row of `members` that a person last had."""
-    rpis = np.empty((len(firsts), 6), np.int32)
-    members = np.empty((len(caller) + len(firsts), 5), np.int32)
-    calls = np.empty(len(caller), np.int32)
-    offspring = np.zeros((16, N_LAWS), np.int64)
-    n_rpis = source = n_kept = 0
+    calls: Calls, following: Int32s, firsts: Ints, fewest: int, row: Int32s, offspring: Ints
+) -> tuple[Int32s, Int32s, Int32s]:
+    """Walk each tree's calls, and write over the rows of a tree that turns out too small.
+
+    `row` is scratch space, for the row of `members` that each person last had.
+    """
+    rpis = np.empty((len(firsts), 7), np.int32)
+    members = np.empty((len(following) + len(firsts), 5), np.int32)
+    repeats = np.empty(len(following), np.int32)
+    n_rpis = source = n_repeats = 0
     for first in firsts:
-        members[source, PERSON], members[source, PARENT], members[source, CALL] = caller[first], -1, first
-        members[source, LEVEL] = members[source, CHILDREN] = 0
-        row[caller[first]] = source
-        free, call = source + 1, first
-        for place in range(n_kept, n_kept + n_calls[first]):
-            calls[place] = call
-            for person, other in ((caller[call], callee[call]), (callee[call], caller[call])):
-                if not (source <= row[person] < free and members[row[person], PERSON] == person):
-                    members[free, PERSON], members[free, PARENT], members[free, CALL] = person, other, call
-                    members[free, LEVEL], members[free, CHILDREN] = members[row[other], LEVEL] + 1, 0
-                    members[row[other], CHILDREN] += 1
-                    row[person] = free
-                    free += 1
-            call = following[call]
+        _admit(members, source, calls.caller[first], -1, 0, first)
+        row[calls.caller[first]] = source
+        free, n_calls, call, last_to_end = source + 1, 0, first, first
+        while call >= 0:
+            person, other = calls.callee[call], calls.caller[call]
+            if not (source <= row[other] < free and members[row[other], PERSON] == other):
+                person, other = other, person
+            if source <= row[person] < free and members[row[person], PERSON] == person:
+                repeats[n_repeats + n_calls - (free - source - 1)] = call
+            else:
+                _admit(members, free, person, other, members[row[other], LEVEL] + 1, call)
+                members[row[other], CHILDREN] += 1
+                row[person] = free
+                free += 1
+            if calls.end[call] > calls.end[last_to_end]:
+                last_to_end = call
+            n_calls, call = n_calls + 1, following[call]
 
-        depth, busiest = 0, source
+        size, depth, busiest = free - source, 0, source
         for member in range(source, free):
-            depth = max(depth, members[member, LEVEL])
-            if members[member, CHILDREN] > members[busiest, CHILDREN]:
+            level, children = members[member, LEVEL], members[member, CHILDREN]
+            offspring[children, law_of(level, members[source, CHILDREN])] += 1
+            depth = max(depth, level)
+            if children > members[busiest, CHILDREN]:
                 busiest = member
-        while members[busiest, CHILDREN] >= len(offspring):
-            offspring = np.concatenate((offspring, np.zeros_like(offspring)))
-        for member in range(source, free):
-            law = law_of(members[member, LEVEL], members[source, CHILDREN])
-            offspring[members[member, CHILDREN], law] += 1
-
-        if free - source >= fewest:
-            for column, value in enumerate(
-                (first, np.int64(n_calls[first]), source, free - source, depth, busiest)
-            ):
+        if size >= fewest:
+            for column, value in enumerate((first, n_calls, source, size, depth, busiest, last_to_end)):
                 rpis[n_rpis, column] = value
-            n_rpis, source, n_kept = n_rpis + 1, free, n_kept + n_calls[first]
-    return rpis[:n_rpis], members[:source], calls[:n_kept], offspring
+            n_rpis, source, n_repeats = n_rpis + 1, free, n_repeats + n_calls - (size - 1)
+    return rpis[:n_rpis], members[:source], repeats[:n_repeats]
 
 
 def trace_flow(calls: Calls, tree: Int32s, fewest_people: int, fewest_calls: int = 1) -> Flow:
@@ -141,4 +146,5 @@ def trace_flow(calls: Calls, tree: Int32s, fewest_people: int, fewest_calls: int
     following, n_calls = _thread_calls(tree)
     firsts = np.flatnonzero(n_calls >= fewest_calls)
     row = np.zeros(max(calls.caller.max(initial=0), calls.callee.max(initial=0)) + 1, np.int32)
-    return Flow(*_trace(following, n_calls, firsts, calls.caller, calls.callee, row, fewest_people))
+    offspring = np.zeros((n_calls.max(initial=0) + 1, tree_model.N_LAWS), np.int64)
+    return Flow(*_trace(calls, following, firsts, fewest_people, row, offspring), offspring)

@@ -1,9 +1,10 @@
--- One row with the sampled calls as lists, services left out, or no row if there are none.
+-- One row with the calls of sampled_days as lists, services left out, or no row if none is to be tested.
 -- build: internal table
 with on_sampled_days as not materialized (
     select
         calls.*,
         day_index,
+        is_tested,
         time_in_day(started_at, day) as time,
         coalesce(time between from_time and to_time, true) as is_sampled
     from calls
@@ -12,7 +13,7 @@ with on_sampled_days as not materialized (
 ),
 
 sampled as (
-    select call_id, caller_id, callee_id, day_index, time, length_s(ring_s, duration_s) as duration_s
+    select call_id, caller_id, callee_id, day_index, is_tested, time, length_s(ring_s, duration_s) as duration_s
     from on_sampled_days
     where is_sampled
 ),
@@ -25,7 +26,7 @@ people as (
 
 call_lists as (
     select
-        count(*) as n_calls,
+        count(*) filter (is_tested) as n_calls,
         list(call_id) as call_id,
         list(callers.person) as caller,
         list(callees.person) as callee,
@@ -37,12 +38,16 @@ call_lists as (
     join people as callees on callees.subscriber_id = callee_id
 ),
 
-active_lists as (
+day_lists as (
     select
-        list(person) as active_caller,
-        list(day_index) as active_day,
-        list((isodow(day) > 5)::integer) as active_is_weekend
-    from (select distinct caller_id as subscriber_id, day, day_index from on_sampled_days)
+        list(day_index) filter (isodow(day) > 5) as weekend_days,
+        list(day_index) filter (is_tested) as tested_days
+    from sampled_days
+),
+
+active_lists as (
+    select list(person) as active_caller, list(day_index) as active_day
+    from (select distinct caller_id as subscriber_id, day_index from on_sampled_days)
     join people using (subscriber_id)
 ),
 
@@ -55,7 +60,8 @@ select
     n_people,
     struct_pack(
         call_id, caller, callee, day, time, duration_s,
-        active_caller, active_day, active_is_weekend, person, subscriber_id
+        active_caller, active_day, person, subscriber_id,
+        tested_days, weekend_days := coalesce(weekend_days, [])
     ) as lists
-from call_lists, active_lists, people_lists
+from call_lists, day_lists, active_lists, people_lists
 where n_calls > 0

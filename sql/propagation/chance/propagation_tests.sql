@@ -23,8 +23,8 @@ select
     expected_sd,  -- Its standard deviation in them.
     observed / nullif(expected, 0) as ratio,  -- Observed over expected: 1 is chance.
     p_value,  -- (Shuffled logs with as large a value + 1) / (null_replicas + 1).
-    (select count(*) from sampled_days) as n_days,  -- Days tested.
+    (select count(*) from sampled_days where is_tested) as n_days,  -- Days tested.
     n_calls,  -- Calls tested.
-    n_people  -- People in those calls.
+    n_people  -- People in those calls and in the ones shuffled with them.
 from compared
 order by position

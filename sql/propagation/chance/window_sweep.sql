@@ -23,6 +23,6 @@ select
     observed,  -- Its value in the tested calls.
     expected,  -- Its mean in the shuffled logs.
     observed / nullif(expected, 0) as ratio,  -- Observed over expected: 1 is chance.
-    n_people  -- People in the tested calls.
+    n_people  -- As in propagation_tests.
 from compared
 order by position, window_s

@@ -19,7 +19,7 @@ totals as (
 select
     n_people,  -- Leaders: those who made a run.
     n_runs / nullif(n_people * (select count(*) from days where n_calls > 0), 0) as runs_per_day,  -- A leader's chance of a run on a day.
-    dgx.mu as mu,  -- Location of the discrete log-normal (DGX) law of the people whom a leader reaches that day.
+    dgx.mu as mu,  -- Location of the discrete log-normal (DGX) law of the people whom a leader reaches that day. At its bound, -20, the law is in effect a power law.
     dgx.sigma as sigma,  -- Its spread.
     mean_gap_s,  -- Mean seconds between the starts of a run's calls.
     prompted_share,  -- The share of led RPIs that somebody else started.

@@ -3,8 +3,8 @@
 with runs as (
     select list(subscriber_id) as leader_ids
     from leader_days
-    semi join sampled_days using (day)
-    where n_reached >= (select fewest from leader_fit)
+    join sampled_days using (day)
+    where is_tested and n_reached >= (select fewest from leader_fit)
 ),
 
 compared as (
@@ -13,7 +13,7 @@ compared as (
             lists,
             struct_pack(mu := dgx.mu, sigma := dgx.sigma, fewest, most, mean_gap_s, prompted_share),
             leader_ids,
-            (select if(count(from_time) = 0, 1, call_sample.n_calls / sum(n_calls)) from sampled_days),
+            (select if(count(from_time) = 0, 1, call_sample.n_calls / sum(n_calls)) from sampled_days where is_tested),
             rpi_window_s,
             rpi_min_subscribers,
             seed

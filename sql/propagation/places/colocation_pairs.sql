@@ -2,15 +2,20 @@
 --
 -- A person is seen in the cell from which they call. Two are apart if their last cells that day differ, and
 -- meet if their first cells within colocation_window_s are the same. The same is asked at the same time of day
--- in the week before and after, on weekdays or on weekends as the RPI was. Above 10,000 pairs, RPIs are sampled.
+-- in the week before and after, on weekdays or on weekends as the RPI was. RPIs are sampled so as to
+-- check about one pair for each 100 calls of the log, but from 20,000 to 100,000.
 -- build: table
-with sampled_rpis as (
+with budget as (
+    select least(greatest(sum(n_calls) / 100, 20000), 100000) as n_pairs from days
+),
+
+sampled_rpis as (
     select rpi_id, started_at + to_seconds(least(duration_s, 86400)) as ended_at
     from rpis
     where
         exists (from calls where cell is not null)
         and md5_number_lower(rpi_id || ' ' || (select seed from settings)) / 2 ** 64
-        <= (select 10000 / sum(n_subscribers - 1) from rpis)
+        <= (select n_pairs from budget) / (select sum(n_subscribers - 1) from rpis)
 ),
 
 occasions as (
