@@ -50,11 +50,11 @@ class Step:
         return f'{"main" if self.place == "inline" else self.place}."{self.name}"'
 
 
-def is_own_cte(table: exp.Table, query: exp.Query) -> bool:
+def is_own_cte(table: exp.Table, ctes: list[exp.CTE]) -> bool:
     inside = table.find_ancestor(exp.CTE)
     return not table.db and any(
         cte.alias == table.name and (cte is not inside or cte.parent.args.get("recursive"))  # type: ignore[union-attr]
-        for cte in query.find_all(exp.CTE)
+        for cte in ctes
     )
 
 
@@ -68,8 +68,10 @@ def step(name: str) -> Step:
     sql = "\n".join(lines[len(about) + 1 :]).strip().rstrip(";")
     query = sqlglot.parse_one(sql, dialect="duckdb")
     assert isinstance(query, exp.Query)
-    tables = [t for t in query.find_all(exp.Table) if t.name in FILES and not is_own_cte(t, query)]
-    functions = {function.name for function in query.find_all(exp.Anonymous)}
+    nodes = list(query.find_all(exp.CTE, exp.Table, exp.Anonymous))
+    ctes = [node for node in nodes if isinstance(node, exp.CTE)]
+    tables = [t for t in nodes if isinstance(t, exp.Table) and t.name in FILES and not is_own_cte(t, ctes)]
+    functions = {node.name for node in nodes if isinstance(node, exp.Anonymous)}
     return Step(
         name=name,
         sql=sql,
