@@ -1,0 +1,15 @@
+-- The 500 RPIs with the most members.
+-- build: internal table
+select
+    rpi_id,  -- The RPI.
+    started_at,  -- When its first call started, in local time.
+    n_subscribers,  -- Its members.
+    n_calls,  -- Its calls.
+    depth,  -- Steps from the source to the furthest member.
+    topology,  -- Its shape.
+    duration_s,  -- Seconds until the last of its calls ended.
+    source_id,  -- The first call's caller.
+    leader_id  -- Its leader, if it has one.
+from rpis
+order by n_subscribers desc, rpi_id
+limit 500

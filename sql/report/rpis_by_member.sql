@@ -1,0 +1,21 @@
+-- One row per RPI and member, with each range of days sorted by member, so that one person's are found without
+-- reading the rest.
+-- build: internal table per day, bulky
+select
+    subscriber_id,  -- The member.
+    rpi_id,  -- The RPI.
+    rpis.day,  -- Its day.
+    started_at,  -- When its first call started, in local time.
+    case
+        when subscriber_id = leader_id then 'leader'
+        when subscriber_id = source_id then 'source'
+        when n_children > 0 then 'relay'
+        else 'leaf'
+    end as role,  -- The first that applies of leader, source, relay (reached somebody) and leaf.
+    n_children,  -- Members whom they reached directly.
+    n_subscribers,  -- The RPI's members.
+    rpis.depth,  -- Its depth.
+    topology  -- Its shape.
+from rpi_nodes
+join rpis using (rpi_id)
+order by subscriber_id, rpi_id
