@@ -6,12 +6,11 @@ with seen as (
         subscriber_id,
         min(day_number) as first_day_number,
         bit_or(in_past) as in_past,
-        bit_or(in_history) as in_history,
         bit_or(in_window) as in_window,
         bit_or(in_half) as in_half,
         bit_or(in_quarter) as in_quarter,
         bit_or(in_outcome) as in_outcome
-    from outgoing
+    from churn_calling_days
     join churn_days using (day)
     group by subscriber_id
 )
@@ -23,7 +22,6 @@ select
     in_past & ~in_quarter as quiet_at,  -- Cut-offs with no call in the last quarter window.
     in_past & ~in_half as silent_at,  -- Cut-offs with no call in the last half window.
     in_past & ~in_window as gone_at,  -- Cut-offs with no call in the whole window.
-    in_past & ~in_history as long_gone_at,  -- Cut-offs with no call in two windows.
     in_outcome as returns_at  -- Cut-offs with a call in the window after.
 from seen
 join subscribers using (subscriber_id)

@@ -13,7 +13,8 @@ spans as (
     select
         churn_silent_days as whole,
         (churn_silent_days + 1) // 2 as half,
-        (churn_silent_days + 3) // 4 as quarter
+        (churn_silent_days + 3) // 4 as quarter,
+        (churn_silent_days + 7) // 8 as eighth
     from settings
 ),
 
@@ -36,6 +37,8 @@ select
     logged[greatest(n_before - whole, 0) + 1] as window_start,  -- First day of the window before the cut-off.
     logged[n_before - half + 1] as half_start,  -- First day of that window's last half.
     logged[n_before - quarter + 1] as quarter_start,  -- First day of its last quarter.
+    logged[n_before - eighth + 1] as eighth_start,  -- First day of its last eighth.
+    cast(eighth as integer) as eighth,  -- Days in an eighth of a window.
     logged[n_before + whole + 1] as outcome_end  -- The day after the window that follows. NULL if the log ends sooner.
 from positions, calendar, spans
 order by cutoff_id

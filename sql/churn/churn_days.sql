@@ -10,8 +10,8 @@ select
     day,  -- The day.
     cast(day_number as integer) as day_number,  -- Logged days up to and including it.
     bit_or(if(day < cutoff, flag, 0)) as in_past,  -- Cut-offs that come after it.
-    bit_or(if(day >= history_start and day < cutoff, flag, 0)) as in_history,  -- Cut-offs whose two windows hold it.
-    bit_or(if(day >= window_start and day < cutoff, flag, 0)) as in_window,  -- Those whose last window does.
+    bit_or(if(day < eighth_start, flag, 0)) as before_eighth,  -- Those whose last eighth of a window does.
+    bit_or(if(day >= window_start and day < cutoff, flag, 0)) as in_window,  -- Those whose last window holds it.
     bit_or(if(day >= half_start and day < cutoff, flag, 0)) as in_half,  -- Those whose last half window does.
     bit_or(if(day >= quarter_start and day < cutoff, flag, 0)) as in_quarter,  -- Those whose last quarter does.
     bit_or(if(day >= cutoff and day < outcome_end, flag, 0)) as in_outcome  -- Those whose following window does.

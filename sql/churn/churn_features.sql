@@ -43,7 +43,7 @@ select
     cast(coalesce(with_quiet_in_half, 0) as integer) as new_rpis_with_quiet,  -- RPIs of the last half shared with someone who went quiet.
     cast(coalesce(quiet_share, 0) as float) as rpi_quiet_share,  -- Largest smoothed share of an RPI's other members who went quiet.
     cast(coalesce(silent_share, 0) as float) as rpi_silent_share,  -- Largest smoothed share of an RPI's other members who went silent.
-    cast(coalesce(stopped_share, 0) as float) as rpi_stopped_share  -- Largest smoothed share who went silent, and whose last call came at about the RPI's time.
+    cast(coalesce(stopped_share, 0) as float) as rpi_stopped_share  -- Largest smoothed share whose last call came within an eighth of a window of the RPI, and at least that long ago.
 from churn_cases as cases
 join churn_usage using (subscriber_id, cutoff_id)
 join churn_network using (subscriber_id, flag)

@@ -12,7 +12,8 @@ def features_at(cutoff, calls, rpis, logged_days, silent_days, burst_gap_s=500):
     `rpis` are (day, leader, depth, topology, {member: parent}). Returns {subscriber: {feature: value}}.
     """
     logged = [day for day in logged_days if day < cutoff]
-    history, start, half, quarter = (logged[-min(ceil(silent_days / k), len(logged))] for k in (0.5, 1, 2, 4))
+    starts = (logged[-min(ceil(silent_days / k), len(logged))] for k in (0.5, 1, 2, 4, 8))
+    history, start, half, quarter, eighth = starts
     made, received = defaultdict(list), defaultdict(list)
     for caller, callee, instant, duration, day in calls:
         if day < cutoff:
@@ -21,6 +22,10 @@ def features_at(cutoff, calls, rpis, logged_days, silent_days, burst_gap_s=500):
     quiet = {who for who, own in made.items() if own[-1][1] < quarter}
     silent = {who for who, own in made.items() if own[-1][1] < half}
     gone = {who for who, own in made.items() if own[-1][1] < start}
+    stops = {who: own[-1][1] for who, own in made.items() if own[-1][1] < eighth}
+
+    def stopped_at(day):
+        return {who for who, last in stops.items() if abs((last - day).days) <= ceil(silent_days / 8)}
 
     result = {}
     for who, ever in made.items():
@@ -57,21 +62,15 @@ def features_at(cutoff, calls, rpis, logged_days, silent_days, burst_gap_s=500):
             "gone_contact_share": len(gone & set(contacts)) / len(contacts),
             "silent_call_share": sum(contacts[other] for other in silent) / contacts.total(),
         } | rpi_features(
-            who,
-            [r for r in rpis if history <= r[0] < cutoff and who in r[4]],
-            start,
-            half,
-            quiet,
-            silent,
-            gone,
+            who, [r for r in rpis if history <= r[0] < cutoff and who in r[4]], half, quiet, silent, stopped_at
         )
     return result
 
 
-def rpi_features(who, joined, start, half, quiet, silent, gone):
+def rpi_features(who, joined, half, quiet, silent, stopped_at):
     days, leaders, depths, shapes, trees = zip(*joined, strict=True) if joined else [()] * 5
     others = [set(tree) - {who} for tree in trees]
-    stopped = [quiet if day >= half else silent if day >= start else gone for day in days]
+    stopped = map(stopped_at, days)
     return {
         "rpis_joined": len(joined),
         "rpi_trend": (sum(day >= half for day in days) + 1) / (len(joined) + 4),

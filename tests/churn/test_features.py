@@ -26,7 +26,7 @@ def log(tmp_path_factory):
 @pytest.fixture(scope="module")
 def features(build, log):
     def features(sql="from log", only=("churn_features",), **settings):
-        calls = log.execute(f"select * exclude (day) from ({sql})").to_arrow_table()
+        calls = log.sql(f"select * exclude (day) from ({sql})").to_arrow_table()
         return build(calls, only=list(only), churn_silent_days=SILENT_DAYS, **settings)
 
     return features
@@ -38,10 +38,10 @@ def whole(features):
 
 
 def rows_at(con, cutoff):
-    rows = con.execute(
+    rows = con.sql(
         "select number, f.* exclude (subscriber_id, cutoff, role, has_churned)"
         " from churn_features as f join subscribers using (subscriber_id) where cutoff = ?",
-        [cutoff],
+        params=[cutoff],
     ).to_arrow_table()
     return {row.pop("number"): row for row in rows.to_pylist()}
 

@@ -7,8 +7,8 @@ from calltide.udf.types import Bools, Ints
 
 NEVER = np.iinfo(np.int32).max
 _DAYS_AWAY = 8.0
-_FOLLOWER_SHARE = 0.3
-_DAYS_TO_REACT, _DAYS_TO_FOLLOW = (1, 4), (14, 29)
+_FOLLOWER_SHARE = 0.5
+_DAYS_TO_REACT, _DAYS_TO_FOLLOW = (1, 4), (7, 15)
 _DAYS_IN_RATE = 30
 
 
@@ -16,7 +16,7 @@ class Presence:
     """The state of everyone, moved on a day at a time. Leaders, machines and telesales always stay.
 
     `churn_rate` of the people leave in 30 days. A share `spread` of those leave because an RPI
-    brought them bad news: most within three days, and the rest follow after two to four weeks.
+    brought them bad news: half within three days, and the rest follow in the second week.
     The others leave at random.
     """
 
