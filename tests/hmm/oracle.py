@@ -11,7 +11,9 @@ def exponential(mean, t_p, p_first, p_next):
 
 
 def log_normal(median, sigma, p_first, p_next):
-    return State("log-normal", 0, median * np.exp(sigma**2 / 2), median, sigma, None, p_first, np.array(p_next))
+    return State(
+        "log-normal", 0, median * np.exp(sigma**2 / 2), median, sigma, None, p_first, np.array(p_next)
+    )
 
 
 def two_states(lambda_b, lambda_n, p_nb, p_bn, t_p):
@@ -27,6 +29,13 @@ THREE_STATES = [
     log_normal(50, 0.8, 0.3, [0.5, 0.3, 0.2]),
     log_normal(900, 0.9, 0.3, [0.3, 0.4, 0.3]),
     log_normal(9000, 0.6, 0.4, [0.2, 0.3, 0.5]),
+]
+REDIALLER = [  # Like a real caller: a narrow peak of redials, and four broad states.
+    log_normal(7, 0.3, 0.1, [0.35, 0.2, 0.15, 0.15, 0.15]),
+    log_normal(60, 0.9, 0.25, [0.1, 0.35, 0.2, 0.2, 0.15]),
+    log_normal(600, 0.8, 0.15, [0.1, 0.25, 0.25, 0.2, 0.2]),
+    log_normal(3000, 0.7, 0.2, [0.1, 0.25, 0.2, 0.25, 0.2]),
+    log_normal(12000, 0.5, 0.3, [0.1, 0.25, 0.2, 0.2, 0.25]),
 ]
 
 
@@ -69,7 +78,9 @@ def simulate(rng, states, day_sizes, tick=1.0):
 def recorded_chance(state, gap, tick):
     """P(recorded as `gap`): the survival function averaged over the tick before, less that over the tick after."""
     survival = law(state).sf
-    before, after = (integrate.fixed_quad(survival, start, start + tick, n=200)[0] for start in (gap - tick, gap))
+    before, after = (
+        integrate.fixed_quad(survival, start, start + tick, n=200)[0] for start in (gap - tick, gap)
+    )
     return (before - after) / tick
 
 
@@ -92,3 +103,36 @@ def forward_backward(states, gaps, day_sizes, tick):
         joints = [np.outer(f, e * b) * moves for f, e, b in zip(forward, day[1:], backward[1:], strict=False)]
         pairs += [joint / joint.sum() for joint in joints] + [np.zeros_like(moves)]
     return log_likelihood, np.array(singles), np.array(pairs)
+
+
+def weibull_caller(rng, day_sizes, tick=1.0):
+    """Independent gaps of shape 0.6, which no two exponentials give."""
+    return on_clock(rng, 1500 * rng.weibull(0.6, sum(day_sizes)), tick)
+
+
+def caller_of(states):
+    return lambda rng, day_sizes, tick=1.0: simulate(rng, states, day_sizes, tick)[0]
+
+
+def sample(caller, n_callers, n_gaps=1500, tick=1.0):
+    """The first arguments of a UDF, for each of some independent callers."""
+    rng = np.random.default_rng(0)
+    for _ in range(n_callers):
+        day_sizes = random_days(rng, n_gaps)
+        yield caller(rng, day_sizes, tick), day_sizes, tick
+
+
+def p_values(test, callers, **options):
+    return np.array([test(*caller, seed=seed, **options).p_value for seed, caller in enumerate(callers)])
+
+
+def bias_and_coverage(fits, truth):
+    """For each parameter, the median relative error and the share of intervals that hold the truth."""
+    column = dict(zip(fits[0]._fields, map(np.array, zip(*fits, strict=True)), strict=True))
+    return {
+        name: (
+            np.median(column[name]) / value - 1,
+            np.mean((column[f"{name}_low"] < value) & (value < column[f"{name}_high"])),
+        )
+        for name, value in truth.items()
+    }

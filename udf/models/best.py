@@ -1,8 +1,7 @@
 """Chooses a subscriber's hidden Markov model: how many states, and the family of each.
 
-Models grow a state at a time. At each size the climbs start from equal shares of the sorted gaps,
-and from the best smaller model plus a state where the data most exceed it. That second start finds
-narrow peaks, such as redials after a call rings out.
+Each pattern of states is fitted from equal shares of the sorted gaps. The winner then gains a state
+where the data most exceed it, if that pays. This finds narrow peaks, such as redials after a call rings out.
 """
 
 import math
@@ -18,13 +17,13 @@ from calltide.udf.models.marginal import model_survival, state_shares
 from calltide.udf.types import Floats, Ints
 
 # The families of the states, shortest gaps first, by number of states: E is exponential, L log-normal.
-PATTERNS = (["E", "L"], ["EE", "LL"], ["EEE", "LEE", "LLL"], ["LLLLL"])
+PATTERNS = (["E", "L"], ["EE", "LL"], ["EEE", "LEE", "LLL"], *(["L" * n] for n in range(4, 8)))
 MOST_PEAKS = 2
-PEAK_COST = 5.0  # Nats that a peak must add to the log-likelihood, if other states cost less.
+PEAK_COST = 3.0  # Nats that a peak must add to the log-likelihood, if other states cost less.
 PEAK_WIDTHS = np.array([[1], [3], [6], [12]])  # In steps of the area's grid.
 POOLING_PER_STATE = 10.0
 GAPS_PER_STATE = 10
-TOLERANCE = 0.1
+TOLERANCE = 0.03
 
 
 class BestFit(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from calltide.udf.models.area import AreaTest, Sampler, area_between, area_grid
-from calltide.udf.models.climbing import update_laws, update_moves
+from calltide.udf.models.climbing import update_laws
 from calltide.udf.models.gap_input import checked
 from calltide.udf.models.lanes import kernel
 from calltide.udf.models.laws import EXPONENTIAL, FAMILY, FAMILY_NAMES, LOCATION, MOVES, SHAPE
@@ -130,10 +130,14 @@ def infer(models: Floats, ticks: Floats, day_sizes: Ints, floor: float) -> Infer
     for m in range(n_models):
         log_likelihoods[m] = sweep(sheet, models[m], np.int64(8 if m else LONG_RUN_IN))
         update_laws(sheet, models[m], scores[m], information)
-        update_moves(sheet, models[m], 0.0, scores[m], information)
         for i in range(rows):
-            for j in range(columns):
+            for j in range(MOVES):
                 scores[m, i, j] = information[i, j] * (scores[m, i, j] - models[m, i, j])
+            departures = 0.0
+            for j in range(rows - 1):
+                departures += sheet.counts[i, j]
+            for j in range(rows - 1):
+                scores[m, i, MOVES + j] = sheet.counts[i, j] - departures * sheet.moves[i, j, 0]
     return Inference(log_likelihoods, scores, sheet.filtered, sheet.smoothed, sheet.ratio)
 
 
