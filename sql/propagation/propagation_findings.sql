@@ -22,9 +22,9 @@ chance as (
             then 'Propagation was not tested against chance: no caller is active on two weekdays or on two weekend days.'
         when observed = 0 then 'No call was relayed to a third person within rpi_window_s.'
         else format(
-            'Calls are relayed to a third person {} (p = {:.2g}), {}.{}',
+            'Calls are relayed to a third person {} ({}), {}.{}',
             coalesce(format('{:.2f} times as often as by chance', ratio), 'although they never are by chance'),
-            p_value,
+            p_in_words(p_value),
             case
                 when p_value <= alpha then 'which is more than coincidence'
                 when 1 / (null_replicas + 1) > alpha then 'but null_replicas is too low for a verdict at alpha'
@@ -77,11 +77,16 @@ met as (
     select coalesce(
         'Co-location was not tested. ' || reason,
         format(
-            'After an RPI, {:.1f}% of the pairs who were apart are next seen in one cell, against {:.1f}% on other days (p {}), {}.',
+            'After an RPI, {:.1f}% of {:,} pairs who were apart are next seen in one cell, against {:.1f}% on other days ({}), {}.',
             100 * observed,
+            n_pairs,
             100 * expected,
-            if(p_value < 0.001, '< 0.001', format('= {:.2g}', p_value)),
-            if(p_value <= alpha, 'so RPIs do precede meetings', 'which coincidence can explain')
+            p_in_words(p_value),
+            case
+                when p_value <= alpha then 'so RPIs do precede meetings'
+                when n_rpis < 30 then 'but the pairs are too few for a verdict'
+                else 'which coincidence can explain'
+            end
         )
     ) as finding
     from colocation, settings

@@ -2,7 +2,7 @@
 
 FUNCTIONS: dict[str, list[str]] = {
     "chance": ["compare_with_chance"],
-    "colocation": ["excess_p_value"],
+    "colocation": ["meetings_p_value"],
     "forest": ["grow_forest"],
     "sequence_check": ["compare_with_sequence_model"],
     "sequence_model": ["fit_dgx"],

@@ -11,6 +11,7 @@ from calltide.udf.seeds import generator_for
 from calltide.udf.types import Floats, Int32s
 
 DEEP = 3
+FEWEST_FOR_TAIL = 20
 
 
 class Statistics(NamedTuple):
@@ -71,11 +72,27 @@ def _statistics(calls: Calls, flow: Flow, relays: int) -> Statistics:
     )
 
 
+def tail_p_value(count: float, null: Floats) -> float:
+    """The chance of so large a count, from Student's t on the logarithms of the replicas' counts.
+
+    Replicas alone cannot show a p-value under 1 / (replicas + 1). A count adds up many small parts, so it is
+    less skewed than a log-normal law and this errs upwards. Small counts follow no such law, and get 1.
+    """
+    from scipy.special import stdtr
+
+    if null.min() < FEWEST_FOR_TAIL or null.min() == null.max():
+        return 1.0
+    logs = np.log(null)
+    spread = logs.std(ddof=1) * np.sqrt(1 + 1 / len(null))
+    return stdtr(len(null) - 1, (logs.mean() - np.log(count)) / spread)
+
+
 def compare_with_chance(
     sample: Sample, windows_s: Floats, min_subscribers: int, replicas: int, seed: int
 ) -> list[Comparison]:
     """Each statistic under each window. The p-value is one-sided: (replicas as large + 1) / (replicas + 1).
 
+    Where the relays exceed every replica's, `tail_p_value` may lower it.
     If nobody has two days that could change places, only the observed values are given.
     """
     log, windows = Log(sample), np.rint(windows_s * MICROS)
@@ -96,6 +113,8 @@ def compare_with_chance(
             null.std(axis=0),
             ((null >= observed).sum(axis=0) + 1) / (replicas + 1),
         )
+        for i in np.flatnonzero(observed[:, 0] > null[:, :, 0].max(axis=0)):
+            summary[2, i, 0] = min(summary[2, i, 0], tail_p_value(observed[i, 0], null[:, i, 0]))
     return [
         Comparison(window_s, j + 1, name, observed[i, j], *summary[:, i, j])
         for i, window_s in enumerate(windows_s)

@@ -22,7 +22,7 @@ select
     expected,  -- Its mean in the shuffled logs; NULL if no caller has two days that can change places.
     expected_sd,  -- Its standard deviation in them.
     observed / nullif(expected, 0) as ratio,  -- Observed over expected: 1 is chance.
-    p_value,  -- (Shuffled logs with as large a value + 1) / (null_replicas + 1).
+    p_value,  -- (Shuffled logs with as large a value + 1) / (null_replicas + 1). For relays beyond every shuffled log, it is estimated from their spread.
     (select count(*) from sampled_days where is_tested) as n_days,  -- Days tested.
     n_calls,  -- Calls tested.
     n_people  -- People in those calls and in the ones shuffled with them.

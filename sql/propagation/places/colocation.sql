@@ -1,12 +1,17 @@
 -- Whether members of an RPI who were apart meet soon after it more often than at that hour on other days, in one
--- row. Each pair of colocation_pairs is its own control, and the pairs of one RPI count as one observation.
+-- row. Each pair of colocation_pairs is its own control.
+--
+-- The test is exact: by chance a pair's meetings would fall on any of their days alike, the RPI's among them.
+-- The pairs of one RPI are not independent, so only its pair with the most other days is counted.
 -- build: table
 with compared as (
     select *, n_other_meetings / n_other_days as usual from colocation_pairs where n_other_days > 0
 ),
 
-excesses as (
-    select stable_sum(has_met::integer - usual) as excess from compared group by rpi_id
+counted as (
+    select has_met, (has_met::integer + n_other_meetings) / (1 + n_other_days) as chance
+    from compared
+    qualify row_number() over (partition by rpi_id order by n_other_days desc, subscriber_id) = 1
 ),
 
 totals as (
@@ -24,7 +29,8 @@ select
     observed,  -- Their share.
     expected,  -- The share of other days on which a pair met, on average.
     observed / nullif(expected, 0) as ratio,  -- Observed over expected: 1 is chance.
-    (select excess_p_value(list(excess)) from excesses) as p_value,  -- One-sided.
+    (select meetings_p_value(count(*) filter (has_met), list(chance)) from counted) as p_value,  -- One-sided.
+    (select count(*) from counted) as n_rpis,  -- The RPIs of those pairs.
     (select count(distinct id) from compared, unnest([subscriber_id, parent_id]) as pair (id)) as n_people,  -- People in those pairs.
     case
         when n_pairs > 0 then null

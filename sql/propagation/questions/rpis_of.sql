@@ -3,12 +3,7 @@
 select
     rpi_id,
     started_at,
-    case
-        when subscriber_id = leader_id then 'leader'
-        when subscriber_id = source_id then 'source'
-        when n_children > 0 then 'relay'
-        else 'leaf'
-    end as role,
+    rpi_role(subscriber_id, leader_id, source_id, n_children) as role,
     n_children,
     n_subscribers,
     rpis.depth,

@@ -1,0 +1,26 @@
+-- The members and parents who were apart when their RPI ended and were both seen soon after: at most 2,000 pairs.
+-- RPIs are drawn at random, so as to check about 100,000 pairs at most.
+-- build: internal table
+with drawn_rpis as (
+    select
+        rpi_id,
+        started_at + to_seconds(least(duration_s, 86400)) as checked_at,
+        md5_number_lower(rpi_id || ' ' || (select seed from settings)) / 2 ** 64 as draw
+    from rpis
+    where
+        exists (from calls where cell is not null)
+        and draw <= 100000 / (select sum(n_subscribers - 1) from rpis)
+),
+
+own_days as materialized (
+    select rpi_id, subscriber_id, parent_id, day, checked_at
+    from rpi_nodes
+    join drawn_rpis using (rpi_id)
+    where parent_id is not null
+)
+
+select rpi_id, subscriber_id, parent_id, day, checked_at, cell
+from meetings_at('own_days')
+join (select rpi_id, draw from drawn_rpis) using (rpi_id)
+order by draw, rpi_id, subscriber_id
+limit 2000
