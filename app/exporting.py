@@ -43,7 +43,9 @@ def write_graphml(rows: duckdb.DuckDBPyRelation, path: Path) -> None:
     with path.open("w", encoding="utf-8") as file:
         file.write(GRAPHML_HEAD)
         for batch in rows.to_arrow_reader(100_000):
-            for rpi, member, parent, number, depth, is_leader in zip(*batch.to_pydict().values(), strict=True):
+            for rpi, member, parent, number, depth, is_leader in zip(
+                *batch.to_pydict().values(), strict=True
+            ):
                 file.write(
                     f'<node id="{rpi}-{member}"><data key="number">{escape(NOT_XML.sub("?", number))}</data>'
                     f'<data key="rpi_id">{rpi}</data><data key="depth">{depth}</data>'

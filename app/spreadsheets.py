@@ -4,8 +4,8 @@ import duckdb
 
 from calltide.engine.session import identifier, literal
 
-FORMULA = r"^\s*[=+\-@]|^[\t\r']"
-DAMAGED_NUMBER = r"^(0\d+|\d{12,}|\d+[eE]\d+)$"  # Would lose a leading zero or its last digits.
+FORMULA = r"^\s*([=@]|[+\-]\d*\D)|^[\t\r']"
+DAMAGED_NUMBER = r"^\s*[+\-]|^(0\d+|\d{12,}|\d+[eE]\d+)$"  # Would lose its sign, a zero or its last digits.
 
 
 def guard_text(

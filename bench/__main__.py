@@ -35,7 +35,9 @@ def main() -> None:
     if unknown := set(options.names) - known.keys():
         parser.error(f"no benchmark {', '.join(unknown)}; there are {', '.join(known)}")
     if not options.no_install:
-        subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "-r", HERE / "peers.txt"], check=True)
+        subprocess.run(
+            [sys.executable, "-m", "pip", "install", "--quiet", "-r", HERE / "peers.txt"], check=True
+        )
     WORK.mkdir(exist_ok=True)
     for name in options.names or known:
         print(f"\n{name}: {known[name]}", flush=True)

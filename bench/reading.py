@@ -19,5 +19,6 @@ def run() -> Iterator[Result]:
             bare = python("-c", BARE, path, WORK / "bare.duckdb")
             ours = build(path, "--only", "calls")
             ratio = ours.seconds / bare.seconds
-            figure = f"{ratio:.1f} times ({ours.seconds:.1f} s against {bare.seconds:.1f} s), {ours.peak_mb:.0f} MB"
+            times = f"{ours.seconds:.1f} s against {bare.seconds:.1f} s"
+            figure = f"{ratio:.1f} times ({times}), {ours.peak_mb:.0f} MB"
             yield Result(f"{calls:,} calls from {path.suffix[1:]}", figure, "at most 3 times", ratio <= 3)

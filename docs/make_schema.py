@@ -10,9 +10,9 @@ from calltide.querying import open_results
 
 HEAD = """# Schema
 
-Every table, view and macro in the schema `main`, from the comments in the SQL files. The same comments are in each
-results file: see `duckdb_tables()` and `duckdb_columns()`. Rates are per second. The schema `internal` holds what
-`calltide add` and the report need, and may change in any release.
+Every table, view and macro in the schema `main`, from the comments in the SQL files. The same comments are in
+each results file: see `duckdb_tables()` and `duckdb_columns()`. Rates are per second. The schema `internal`
+holds what `calltide add` and the report need, and may change in any release.
 """
 SUBJECTS = ["file", "calls", "quality", "bursts", "population", "threshold", "models", "propagation", "churn"]
 

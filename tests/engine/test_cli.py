@@ -14,11 +14,11 @@ def test_build_then_query_in_each_format(tmp_path, log):
     assert "Read 725 rows" in built.stdout and "repeated row" in built.stdout and "bursts has" in built.stdout
 
     def query(*options):
-        sql = "select burst_gap_s, '=1+1' as text, '0712' as number from settings"
+        sql = "select burst_gap_s, '=1+1' as text, '+4420' as number from settings"
         return run_cli("query", "calls.duckdb", sql, *options, cwd=tmp_path).stdout
 
-    assert json.loads(query("--format", "json")) == [{"burst_gap_s": 60, "text": "=1+1", "number": "0712"}]
-    assert query("--format", "csv").splitlines() == ["burst_gap_s,text,number", "60.0,'=1+1,0712"]
+    assert json.loads(query("--format", "json")) == [{"burst_gap_s": 60, "text": "=1+1", "number": "+4420"}]
+    assert query("--format", "csv").splitlines() == ["burst_gap_s,text,number", "60.0,'=1+1,+4420"]
     assert "60.0" in query()
 
 

@@ -37,7 +37,8 @@ def test_everything_public_has_a_comment(whole):
             select database_name, schema_name, table_name as name, comment from duckdb_tables()
             union all select database_name, schema_name, view_name, comment from duckdb_views()
             union all select database_name, schema_name, function_name, comment from duckdb_functions()
-            union all select database_name, schema_name, table_name || '.' || column_name, comment from duckdb_columns()
+            union all
+            select database_name, schema_name, table_name || '.' || column_name, comment from duckdb_columns()
         )
         where database_name = current_database() and schema_name = 'main' and coalesce(comment, '') = ''
     """

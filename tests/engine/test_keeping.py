@@ -87,7 +87,9 @@ def test_what_users_made_survives(tmp_path, log, results):
     with duckdb.connect(str(results)) as con:
         con.execute("""
             create schema "my work"; create type plan as enum ('pre', 'post'); create sequence ids;
-            create table "my work".people (id int primary key default nextval('ids'), plan plan, twice as (id * 2));
+            create table "my work".people (
+                id int primary key default nextval('ids'), plan plan, twice as (id * 2)
+            );
             create table "my work".notes (person int references "my work".people (id));
             insert into "my work".people (plan) values ('pre'); insert into "my work".notes values (1);
             create view volume as select count(*) as n from calls; comment on view volume is 'Mine.';
@@ -106,7 +108,10 @@ def test_what_users_made_survives(tmp_path, log, results):
 
 
 def test_a_table_left_in_a_crashed_clients_log_survives(log, results):
-    crash = "import duckdb, os, sys; c = duckdb.connect(sys.argv[1]); c.execute('create table mine as select 7'); os._exit(0)"
+    crash = (
+        "import duckdb, os, sys; c = duckdb.connect(sys.argv[1]);"
+        " c.execute('create table mine as select 7'); os._exit(0)"
+    )
     subprocess.run([sys.executable, "-c", crash, results], check=True)
     assert results.with_suffix(".duckdb.wal").exists()
     calltide.build(log, results, only="calls")

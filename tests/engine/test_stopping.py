@@ -53,7 +53,10 @@ def watched_replace(self, new):
 runner.Runner.commit_as, pathlib.Path.replace = watched_commit, watched_replace
 while True:
     if not os.fork():
-        calltide.add(target, log, threads=1) if verb == "add" else calltide.build(log, target, only="bursts", threads=1)
+        if verb == "add":
+            calltide.add(target, log, threads=1)
+        else:
+            calltide.build(log, target, only="bursts", threads=1)
         os._exit(0)
     status = os.wait()[1]
     if status != 9:
