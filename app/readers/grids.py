@@ -2,7 +2,6 @@
 
 import csv
 import lzma
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -63,8 +62,12 @@ def blaming(source: Source) -> Iterator[None]:
         yield
     except CalltideError as error:
         raise CalltideError(f"Cannot read {name}: {error}") from error
+    except UnicodeError as error:
+        raise CalltideError(
+            f"Cannot read {name}: part of it is in another encoding. Name that, as in --encoding cp1252."
+        ) from error
     except (
-        *(EOFError, UnicodeError, csv.Error, zipfile.BadZipFile, zlib.error, lzma.LZMAError),
+        *(EOFError, csv.Error, zipfile.BadZipFile, zlib.error, lzma.LZMAError),
         *(duckdb.InvalidInputException, duckdb.ConversionException, duckdb.NotImplementedException),
     ) as error:
         raise CalltideError(f"Cannot read {name}: it is damaged ({str(error).splitlines()[0]}).") from error
@@ -96,11 +99,14 @@ def samples(
 
 def _text_grid(path: Path, grid: Grid, encoding: str | None) -> Grid:
     with text.open_bytes(path) as file:
-        head = file.read(1 << 18)
-    grid = replace(grid, encoding=encoding or text.detect_encoding(head))
-    opening = head[: 1 << 16].decode(grid.encoding, "replace").lstrip("\ufeff \t\r\n")
-    if head[257:262] == b"ustar" or len(re.findall("[\x01-\x08\x0e-\x19]", opening)) > len(opening) / 50:
-        raise CalltideError("it is not text, Parquet or an Excel workbook. Unpack it, or export it as CSV.")
+        head = file.read(1 << 21)
+    encoding = encoding or text.detect_encoding(head)
+    if not encoding:
+        raise CalltideError(
+            "it is not text, Parquet or an Excel workbook. Unpack it, export it as CSV, or give --encoding."
+        )
+    grid = replace(grid, encoding=encoding)
+    opening = head[: 1 << 16].decode(encoding, "replace").lstrip("\ufeff \t\r\n")
     if container := text.json_container(opening):
         is_named = path.suffix.lower() in (".jsonl", ".ndjson") and opening.startswith("{")
         return replace(grid, container="JSON lines" if is_named else container)
@@ -113,7 +119,7 @@ def first_rows(found: Iterator[Row]) -> list[Row]:
     sample = []
     for line, cells in islice((row for row in found if "".join(row[1]).strip()), SAMPLE_ROWS):
         limits.enforce_columns(len(cells))
-        sample.append((line, [cell.strip() for cell in cells]))
+        sample.append((line, [cell.strip().encode(errors="replace").decode() for cell in cells]))
     return sample
 
 

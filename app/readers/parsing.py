@@ -18,7 +18,7 @@ from calltide.errors import CalltideError
 from calltide.readers import times
 from calltide.readers.durations import parse_duration
 from calltide.readers.layout import Layout
-from calltide.readers.time_columns import time_text, with_time
+from calltide.readers.time_columns import local_zone, time_text, with_time
 from calltide.readers.vocabulary import BLANK, meaning
 
 UNREADABLE = "unreadable"  # Every reason that counts towards a refusal starts so.
@@ -126,6 +126,21 @@ class Parser:
                 flags & {_TEXT} > 0 as is_text, case {reasons} end as reason,
                 start_ahead_s::integer as utc_offset_s
             from (select *, {self._words()} as flags, {self._seconds()}::double as seconds from ({cells}))"""
+
+    def implied(self) -> dict[str, str]:
+        """The columns that a copy of the rows can do without, and the SQL that brings each back."""
+        layout = self.layout
+        columns = {
+            "logged_by_caller": ("direction" in layout.roles, "null::boolean"),
+            "ring_s": ("answer" in layout.roles, "null::double"),
+            "cell": ("cell" in layout.roles, "null::varchar"),
+            "is_text": (layout.words, "false"),
+            "started_at": (
+                local_zone(layout, "start"),
+                "make_timestamp(epoch_us(instant) + coalesce(utc_offset_s, 0) * 1000000::bigint)",
+            ),
+        }
+        return {name: sql for name, (is_needed, sql) in columns.items() if not is_needed}
 
     def is_built_in(self, query: str) -> bool:
         """Whether the query runs without the general parsers."""

@@ -74,7 +74,7 @@ def _read_csv(path: Path, types: dict[str, str], separator: str) -> str:
 
 
 def _direct_query(grid: Grid, body: Body, columns: list[int]) -> str | None:
-    if grid.container != "text" or grid.encoding != "utf-8" or not str(grid.source).isprintable():
+    if grid.container != "text" or not grid.encoding.startswith("utf-8") or not str(grid.source).isprintable():
         return None
     path = Path(grid.source)
     compression = text.compression_of(path)
@@ -127,5 +127,5 @@ def _copy_regular(grid: Grid, body: Body, columns: list[int], target: Path) -> N
             yield [line - position, *[cells[column] for column in columns]]
             position += 1
 
-    with target.open("w", encoding="utf-8", errors="replace", newline="") as file:
+    with target.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(records())

@@ -36,6 +36,7 @@ from calltide.readers.time_columns import local_zone
 # A file this short may be mostly footer, so it is judged together with the other files.
 _FEW_ROWS = 10
 _LARGE_BYTES = 1_000_000
+_UTC, _RELATIVE = "UTC", "relative"  # The clocks that give no local time.
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class Staged:
     rows: int
     has_local_time: bool
     reading: dict[str, str]
+    implied: str  # The columns that the file at `path` leaves out, as SQL.
     query: str | None = None  # Stands in for the file at `path`, where the source needs no copy.
     unreadable: int = 0
     complaint: str = ""  # What to tell the user if too many rows are unreadable.
@@ -171,8 +173,9 @@ def stage(con: duckdb.DuckDBPyConnection, job: Job) -> Staged:
         name=grids.name_of(layout.grid.source),
         path=job.path,
         rows=n_rows,
-        has_local_time=clock not in ("UTC", "relative"),
+        has_local_time=clock not in (_UTC, _RELATIVE),
         reading=job.reading | {"clock": clock},
+        implied="".join(f"{sql} as {name}, " for name, sql in parser.implied().items()),
         query=query,
         unreadable=unreadable,
         complaint=_complaint(parser, unreadable, n_rows, faults[0][0], faults[0][2]) if faults else "",
@@ -184,9 +187,10 @@ def parsed_rows(staged: Sequence[Staged]) -> str:
     queries = [
         f"select {i} as source_index, * from ({file.query})" for i, file in enumerate(staged) if file.query
     ]
-    if written := {i: file.path for i, file in enumerate(staged) if not file.query}:
-        index = f"{list(written)}[file_index::bigint + 1] as source_index,"
-        queries.append(_written(list(written.values()), index))
+    for implied in dict.fromkeys(file.implied for file in staged if not file.query):
+        written = {i: file.path for i, file in enumerate(staged) if not file.query and file.implied == implied}
+        index = f"{list(written)}[file_index::bigint + 1] as source_index, "
+        queries.append(_written(list(written.values()), index + implied))
     return " union all by name ".join(f"({query})" for query in queries)
 
 
@@ -207,7 +211,9 @@ def _write(con: duckdb.DuckDBPyConnection, parser: Parser, path: Path) -> None:
     def copy(cells: str) -> tuple[int, None]:
         # Dictionaries of numbers cost more to build than they save in a file that is read twice.
         ((n_rows,),) = con.execute(f"""
-            copy ({parser.query(cells)}) to {literal(path.absolute())} (
+            copy (
+                select columns(lambda name: name not in {list(parser.implied())}) from ({parser.query(cells)})
+            ) to {literal(path.absolute())} (
                 format parquet, preserve_order true, compression lz4, dictionary_size_limit 64,
                 write_bloom_filter false
             )""").fetchall()
@@ -226,10 +232,10 @@ def _written(paths: list[Path], more_columns: str = "") -> str:
 
 def _clock(layout: Layout, is_stated: bool, has_offsets: bool) -> str:
     if zone := local_zone(layout, "start"):
-        return zone
+        return f"local, in {zone}"
     if layout.spellings["start"].count == "seconds":
-        return "relative"
-    return "local, with offsets" if has_offsets else "UTC" if is_stated else "wall clock"
+        return _RELATIVE
+    return "local, with offsets" if has_offsets else _UTC if is_stated else "wall clock"
 
 
 def _complaint(parser: Parser, unreadable: int, n_rows: int, reason: str, line: int) -> str:

@@ -1,7 +1,6 @@
 """Text files as numbered rows of cells, whatever their compression, encoding and separator."""
 
 import bz2
-import codecs
 import csv
 import gzip
 import io
@@ -37,15 +36,9 @@ _COMPRESSIONS = {
     b"\x28\xb5\x2f\xfd": "zstd",
     b"PK\x03\x04": "zip",
 }
-_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
-_USUAL_ENCODINGS = ["cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949", "utf_16_le", "utf_16_be"]
+# With more code pages to choose from, a few Western names are too often taken for something else.
+_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp932 gb18030"
 _MAX_LINES_IN_A_CELL = 50
-
-# A stray Western byte in a UTF-8 file keeps its letter, so that two names never become one.
-codecs.register_error(
-    "calltide",
-    lambda error: (error.object[error.start : error.end].decode("latin-1"), error.end),  # type: ignore[attr-defined]
-)
 
 
 def compression_of(path: Path) -> str | None:
@@ -75,28 +68,17 @@ def open_bytes(path: Path) -> Any:
     return path.open("rb")
 
 
-def detect_encoding(head: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    text = head.decode(errors="replace")[:-1]
-    n_invalid = text.count("\ufffd")
-    n_accented = len(text) - len(text.encode("ascii", "ignore")) - n_invalid
-    is_wide = head.count(0) > len(head) // 4
-    if n_invalid <= n_accented and not is_wide:
-        return "utf-8"
+def detect_encoding(head: bytes) -> str | None:
+    """None for what is not text. Lines of ASCII say nothing, and would drown the few that do."""
+    import chardet
 
-    from charset_normalizer import from_bytes
-
-    # Digits and commas say nothing about a language, and would drown the few names that do.
-    words = b" ".join(word for word in re.split(rb'[\s,;"]', head) if not word.isascii())
-    matches = from_bytes(head if is_wide else words, cp_isolation=_USUAL_ENCODINGS)
-    likeliest = {name for m in matches if m.chaos == matches[0].chaos for name in m.could_be_from_charset}
-    return min(likeliest, key=_USUAL_ENCODINGS.index, default="cp1252")
+    telling = b"".join(line for line in head.splitlines(True) if not line.isascii() or 0 in line)
+    return chardet.detect(telling, include_encodings=_ENCODINGS.split(), compat_names=False)["encoding"]
 
 
 def open_text(path: Path, encoding: str) -> io.TextIOWrapper:
-    return io.TextIOWrapper(open_bytes(path), encoding, errors="calltide")
+    """A byte that does not fit the encoding is an error only once it is used."""
+    return io.TextIOWrapper(open_bytes(path), encoding, errors="surrogateescape")
 
 
 def lines(path: Path, encoding: str) -> Iterator[Line]:

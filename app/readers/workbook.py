@@ -56,7 +56,7 @@ def sheets(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             for name in book.sheet_names:
-                sheet = book.get_sheet_by_name(name)
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
                 limits.enforce_columns(sheet.width)
                 if sheet.height:
                     yield (

@@ -75,8 +75,6 @@ SAVED = {
         name: CLEAN.encode(name)
         for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
     },
-    "two encodings": (HEADER + FIRST).encode()
-    + SECOND.replace("ë", "e\u0308").encode().replace(b"\xc3\xb1", b"\xf1"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "mixed line ends": CLEAN.replace("\n", "\r\n", 1),
