@@ -35,7 +35,7 @@ class Simulation:
     away_share: float = _share(0.15, "time that people spend away, about 8 days at a stretch", most=0.8)
     tick: float = _option(1.0, "SECONDS", "the tick of the log's clock", (0.001, 3600))
     churn_rate: float = _share(0.1, "people who leave in 30 days")
-    churn_spread: float = _share(0.6, "of those who leave, how many follow an RPI that they were in")
+    churn_spread: float = _share(0.8, "of those who leave, how many follow an RPI that they were in")
     rpis: float = _option(3.0, "N", "RPIs planted from the tree model, a day per 1,000 people", (0, 1000))
     leaders: float = _share(0.005, "people who lead an RPI about every other day", most=0.5)
     relayed_share: float = _share(0.03, "calls that the callee passes on to a third person")

@@ -43,14 +43,15 @@ class Simulator:
         options = self._options
         for day in range(self._n_days):
             calls, planted = self._calls_on(day)
-            table = self._table(day, calls)
+            order = np.argsort(calls.start_s)
+            table = self._table(day, calls.take(order))
             if options.cells:
                 meeting = np.pad(planted.meeting_cell, (0, len(table) - len(planted.rpi)), constant_values=-1)
                 cell = cells(generator_for(options.seed, "cells", day), calls.caller, meeting, options.cells)
-                table = table.append_column("cell", self._cells.take(cell))
+                table = table.append_column("cell", self._cells.take(cell[order]))
             if options.truth:
-                self._rpi_calls.append(self._describe(day, planted, table))
-            yield table.take(np.argsort(calls.start_s))
+                self._rpi_calls.append(self._describe(day, planted, calls))
+            yield table
 
     def truth(self) -> dict[str, list[pa.Table]]:
         """The people's parameters, the calls of each planted RPI, and who left when."""
@@ -87,18 +88,19 @@ class Simulator:
         planted_calls = Calls(planted.caller, planted.callee, planted.start_s, planted.duration_s)
         return join(planted_calls, ordinary, relayed), planted
 
-    def _describe(self, day: int, planted: Planted, calls: pa.Table) -> pa.Table:
+    def _describe(self, day: int, planted: Planted, calls: Calls) -> pa.Table:
         """The calls of the day's planted RPIs, with what is true of each RPI."""
         rows = np.flatnonzero(planted.rpi >= 0)
         rpi = planted.rpi[rows]
         leader = planted.rpi_leader[rpi]
+        table = self._table(day, calls.take(rows))
         return pa.table(
             {
                 "day": _dates(np.full(len(rows), day)),
                 "rpi": rpi,
                 "leader": self._numbers.take(pa.array(leader, mask=leader < 0)),
                 "has_meeting": planted.rpi_meets[rpi],
-                **{name: calls[name].take(rows) for name in ("caller", "callee", "start")},
+                **{name: table[name] for name in ("caller", "callee", "start")},
             }
         )
 

@@ -29,6 +29,11 @@ select
     cast(quiet_contacts / contacts as float) as quiet_contact_share,  -- Share of their contacts who went quiet.
     cast(gone_contacts / contacts as float) as gone_contact_share,  -- Share of their contacts who are gone.
     cast(silent_call_share as float) as silent_call_share,  -- Share of their calls, in or out, with contacts who went silent.
+    cast(coalesce(with_silent, 0) as integer) as rpis_with_silent,  -- RPIs shared with someone who went silent.
+    cast(coalesce(with_quiet_in_half, 0) as integer) as new_rpis_with_quiet,  -- RPIs of the last half shared with someone who went quiet.
+    cast(coalesce(quiet_share, 0) as float) as rpi_quiet_share,  -- Largest smoothed share of an RPI's other members who went quiet.
+    cast(coalesce(silent_share, 0) as float) as rpi_silent_share,  -- Largest smoothed share of an RPI's other members who went silent.
+    cast(coalesce(stopped_share, 0) as float) as rpi_stopped_share,  -- Largest smoothed share whose last call came within an eighth of a window of the RPI, and at least that long ago.
     cast(coalesce(rpis, 0) as integer) as rpis_joined,  -- RPIs joined.
     cast(coalesce((rpis_in_half + 1) / (rpis + 4), 0.25) as float) as rpi_trend,  -- Smoothed share of those that fall in the window's last half. 0.25 is steady.
     cast(coalesce(as_source, 0) as integer) as rpis_as_source,  -- RPIs that they started.
@@ -38,12 +43,7 @@ select
     cast(coalesce(stars, 0) as integer) as star_rpis,  -- Their RPIs that are one of the three kinds of star.
     cast(coalesce(chains, 0) as integer) as chain_rpis,  -- Their RPIs that are chains.
     cast(coalesce(mean_size, 0) as float) as rpi_size,  -- Mean number of people in their RPIs, or 0.
-    cast(coalesce(mean_depth, 0) as float) as rpi_depth,  -- Mean depth of their RPIs, or 0.
-    cast(coalesce(with_silent, 0) as integer) as rpis_with_silent,  -- RPIs shared with someone who went silent.
-    cast(coalesce(with_quiet_in_half, 0) as integer) as new_rpis_with_quiet,  -- RPIs of the last half shared with someone who went quiet.
-    cast(coalesce(quiet_share, 0) as float) as rpi_quiet_share,  -- Largest smoothed share of an RPI's other members who went quiet.
-    cast(coalesce(silent_share, 0) as float) as rpi_silent_share,  -- Largest smoothed share of an RPI's other members who went silent.
-    cast(coalesce(stopped_share, 0) as float) as rpi_stopped_share  -- Largest smoothed share whose last call came within an eighth of a window of the RPI, and at least that long ago.
+    cast(coalesce(mean_depth, 0) as float) as rpi_depth  -- Mean depth of their RPIs, or 0.
 from churn_cases as cases
 join churn_usage using (subscriber_id, cutoff_id)
 join churn_network using (subscriber_id, flag)

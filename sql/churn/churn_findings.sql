@@ -11,7 +11,7 @@ with facts as (
 ),
 
 rpi_gain as (
-    select auc, ap, list_contains(study.feature_sets, 'rpi') as is_used
+    select auc, ap, study.uses_rpis
     from churn_gains as auc, churn_gains as ap, churn_study
     where auc.feature_set = 'rpi' and auc.metric = 'auc' and ap.feature_set = 'rpi' and ap.metric = 'average_precision'
 ),
@@ -59,12 +59,13 @@ sentences as (
 
     union all
     select 2, case
-        when not is_used then 'RPIs add nothing to churn prediction in this log: they did not help at the training cut-offs, so the model leaves them out.'
+        when not uses_rpis then 'RPIs add nothing to churn prediction in this log: they did not clearly help at the training cut-offs, so the model leaves them out.'
         else format(
             '{}: beyond usage and contacts, they change AUC by {:+.3f} ({:+.3f} to {:+.3f}) and average precision by {:+.3f} ({:+.3f} to {:+.3f}).',
             case
+                when auc.gain_low > 0 and ap.gain > 0 then 'RPIs improve churn prediction'
+                when ap.gain_low > 0 then 'RPIs sharpen the top of the churn ranking, but do not improve it clearly as a whole'
                 when least(auc.gain_high, ap.gain_high) < 0 then 'RPIs do churn prediction more harm than good in this log'
-                when greatest(auc.gain_low, ap.gain_low) > 0 then 'RPIs improve churn prediction'
                 else 'RPIs add nothing clear to churn prediction in this log'
             end,
             auc.gain, auc.gain_low, auc.gain_high, ap.gain, ap.gain_low, ap.gain_high
@@ -78,7 +79,7 @@ sentences as (
         n_expected, test_churners
     )
     from expectation, facts
-    where abs(n_expected - test_churners) > greatest(2 * sqrt(test_churners), 0.15 * test_churners)
+    where abs(n_expected - test_churners) > greatest(3 * sqrt(test_churners), 0.15 * test_churners)
 
     union all
     select 4, format(

@@ -62,7 +62,12 @@ def features_at(cutoff, calls, rpis, logged_days, silent_days, burst_gap_s=500):
             "gone_contact_share": len(gone & set(contacts)) / len(contacts),
             "silent_call_share": sum(contacts[other] for other in silent) / contacts.total(),
         } | rpi_features(
-            who, [r for r in rpis if history <= r[0] < cutoff and who in r[4]], half, quiet, silent, stopped_at
+            who,
+            [r for r in rpis if history <= r[0] < cutoff and who in r[4]],
+            half,
+            quiet,
+            silent,
+            stopped_at,
         )
     return result
 

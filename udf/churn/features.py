@@ -4,19 +4,32 @@ import numpy as np
 
 from calltide.udf.types import Floats
 
-_ADDED_BY = {
-    "recency": "days_silent",
-    "usage": """calls calls_lately call_trend active_days active_days_ever active_share days_missed days_known
+FEATURE_SETS = ("recency", "usage", "network", "rpi")
+
+# Training weighs a block of features as one. Each stands with the first feature set that includes it.
+_BLOCKS = (
+    ("recency", "days_silent"),
+    (
+        "usage",
+        """calls calls_lately call_trend active_days active_days_ever active_share days_missed days_known
         talk_minutes burst_share calls_received received_lately""",
-    "network": """out_degree in_degree reciprocity silent_contacts quiet_contact_share gone_contact_share
+    ),
+    (
+        "network",
+        """out_degree in_degree reciprocity silent_contacts quiet_contact_share gone_contact_share
         silent_call_share""",
-    "rpi": """rpis_joined rpi_trend rpis_as_source rpis_as_leader rpis_as_relay rpis_as_leaf star_rpis
-        chain_rpis rpi_size rpi_depth rpis_with_silent new_rpis_with_quiet rpi_quiet_share rpi_silent_share
-        rpi_stopped_share""",
-}
-FEATURE_SETS = tuple(_ADDED_BY)
-FEATURES = tuple(name for names in _ADDED_BY.values() for name in names.split())
-LEVELS = np.array([level for level, names in enumerate(_ADDED_BY.values()) for _ in names.split()])
+    ),
+    ("rpi", "rpis_with_silent new_rpis_with_quiet rpi_quiet_share rpi_silent_share rpi_stopped_share"),
+    (
+        "rpi",
+        """rpis_joined rpi_trend rpis_as_source rpis_as_leader rpis_as_relay rpis_as_leaf star_rpis
+        chain_rpis rpi_size rpi_depth""",
+    ),
+)
+FEATURES = tuple(name for _, names in _BLOCKS for name in names.split())
+BLOCKS = np.array([block for block, (_, names) in enumerate(_BLOCKS) for _ in names.split()])
+BLOCK_LEVELS = np.array([FEATURE_SETS.index(name) for name, _ in _BLOCKS])
+LEVELS = BLOCK_LEVELS[BLOCKS]  # Each feature's index in FEATURE_SETS.
 
 
 def unpack(values: Floats, n_keys: int) -> tuple[Floats, Floats]:

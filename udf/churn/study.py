@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from calltide.udf.churn.evaluation import Evaluation, evaluate
-from calltide.udf.churn.features import FEATURE_SETS, FEATURES, unpack
+from calltide.udf.churn.features import BLOCK_LEVELS, FEATURES, unpack
 from calltide.udf.churn.scorecard import Scorecard, effects, log_odds
 from calltide.udf.seeds import generator_for
 from calltide.udf.types import Floats
@@ -24,7 +24,7 @@ class Study(NamedTuple):
     evaluation: Evaluation
     card: Scorecard
     curves: list[EffectPoint]
-    feature_sets: list[str]  # Those whose features earned a place in the model.
+    uses_rpis: bool  # Whether they earned a place in the model.
 
 
 def study_churn(rows: Floats, seed: int) -> Study:
@@ -32,7 +32,7 @@ def study_churn(rows: Floats, seed: int) -> Study:
     # Importing scikit-learn takes a second, which a build with nothing to fit should not pay.
     from threadpoolctl import threadpool_limits
 
-    from calltide.udf.churn.training import LEFT_OUT, Cases, Trainer
+    from calltide.udf.churn.training import Cases, Trainer
 
     (subscriber, cutoff, churned), features = unpack(rows, 3)
     cases = Cases(subscriber.astype(np.int64), cutoff.astype(np.int64), churned > 0, features)
@@ -43,13 +43,13 @@ def study_churn(rows: Floats, seed: int) -> Study:
     with threadpool_limits(1):  # Threaded linear algebra rounds differently.
         trainer = Trainer(cases.take(cases.cutoff > TEST_CUTOFF), rng)
         freedoms = trainer.choose()
-        cards = [trainer.fit(freedoms[: level + 1]) for level in range(len(freedoms))]
+        cards = [trainer.fit(freedoms[:n_blocks]) for n_blocks in np.bincount(BLOCK_LEVELS).cumsum()]
         card = Trainer(cases, rng).fit(freedoms)
     return Study(
         evaluate([log_odds(each, test.features) for each in cards], test.churned, test.features, rng),
         card,
         _curves(card, test.features),
-        [name for name, freedom in zip(FEATURE_SETS, freedoms, strict=True) if freedom != LEFT_OUT],
+        not np.array_equal(cards[-1].slopes, cards[-2].slopes),
     )
 
 

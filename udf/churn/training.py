@@ -1,17 +1,18 @@
-"""Fitting the scorecard by penalised logistic regression, and choosing how much each feature set may say."""
+"""Fitting the scorecard by penalised logistic regression, and choosing how much each block of features may say."""
 
 from typing import NamedTuple
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from calltide.udf.churn.features import FEATURE_SETS, LEVELS
+from calltide.udf.churn.features import BLOCKS
 from calltide.udf.churn.scorecard import N_KNOTS, Scorecard, hinges
 from calltide.udf.types import Bools, Floats, Ints
 
 MAX_CASES_PER_OUTCOME = 6000
 N_FOLDS = 3
 _DRIFT = 0.3  # Prior deviation of a cut-off's log odds.
+_CAUTION = 2.0  # Standard errors by which an option must beat the default.
 _LEAST_DEVIATION = 0.2  # Keeps a term that hardly varied in training from getting a steep slope.
 
 
@@ -28,15 +29,21 @@ class Cases(NamedTuple):
 
 
 class Freedom(NamedTuple):
-    """Prior deviations of the standardised coefficients that one feature set adds: of lines, and of bends."""
+    """Prior deviations of the standardised coefficients of one block of features: of lines, and of bends."""
 
     line: float
     bend: float
 
 
 LEFT_OUT = Freedom(0, 0)
-_FOR_RECENCY = (Freedom(2, 0), Freedom(2, 0.5))
-_FOR_OTHERS = (LEFT_OUT, Freedom(0.05, 0), Freedom(0.2, 0), Freedom(0.5, 0.3))
+_FOR_RPIS = (LEFT_OUT, Freedom(0.1, 0), Freedom(0.5, 0.3))
+_OPTIONS = (  # For each block of features, the default first.
+    (Freedom(0.5, 0.1), Freedom(2, 0.5)),
+    (Freedom(0.3, 0.1), Freedom(0.5, 0.3)),
+    (Freedom(0.1, 0), Freedom(0.5, 0.3)),
+    _FOR_RPIS,
+    _FOR_RPIS,
+)
 
 
 class Trainer:
@@ -55,22 +62,26 @@ class Trainer:
         self._unit = (deviation > 1e-9) / np.maximum(deviation, _LEAST_DEVIATION)
         self._terms = (terms - self._centre) * self._unit
         self._cutoffs = _DRIFT * (self._cases.cutoff[:, None] == np.unique(self._cases.cutoff))
-        self._folds = _folds(self._cases, rng)
+        self._person = np.unique(self._cases.subscriber, return_inverse=True)[1]
+        self._folds = _folds(self._person, self._cases.churned, rng)
 
     def choose(self) -> list[Freedom]:
-        """For each feature set in turn, the freedom with the least loss on people who were held out."""
+        """For each block in turn, the default, unless another freedom does clearly better on held-out people."""
         chosen: list[Freedom] = []
-        loss = np.inf
-        for options in (_FOR_RECENCY, *[_FOR_OTHERS] * (len(FEATURE_SETS) - 1)):
-            losses = [
-                loss if option == LEFT_OUT else self._held_out_loss([*chosen, option]) for option in options
-            ]
-            loss = min(losses)
-            chosen.append(options[losses.index(loss)])
+        loss = np.empty(0)
+        for options in _OPTIONS:
+            losses = np.array(
+                [loss if option == LEFT_OUT else self._held_out_loss([*chosen, option]) for option in options]
+            )
+            gains = losses[0] - losses
+            is_clear = gains.mean(axis=1) > _CAUTION * gains.std(axis=1) / np.sqrt(gains.shape[1])
+            best = np.argmax(gains.mean(axis=1) * is_clear)
+            loss = losses[best]
+            chosen.append(options[best])
         return chosen
 
     def fit(self, freedoms: list[Freedom]) -> Scorecard:
-        """The model on as many feature sets as there are `freedoms`, at the latest cut-off's churn rate."""
+        """The model on as many blocks as there are `freedoms`, at the latest cut-off's churn rate."""
         scale, design = self._design(freedoms)
         model = _regression().fit(design, self._cases.churned)
         of_terms, of_cutoffs = np.split(model.coef_[0], [np.count_nonzero(scale)])
@@ -84,18 +95,18 @@ class Trainer:
 
         Each cut-off gets a column too, so that a drifting churn rate is not blamed on features that drift.
         """
-        by_level = np.array(freedoms + [LEFT_OUT] * (len(FEATURE_SETS) - len(freedoms)), dtype=float)
-        scale = by_level[LEVELS][:, np.minimum(np.arange(N_KNOTS), 1)].ravel() * (self._unit > 0)
+        by_block = np.array(freedoms + [LEFT_OUT] * (len(_OPTIONS) - len(freedoms)), dtype=float)
+        scale = by_block[BLOCKS][:, np.minimum(np.arange(N_KNOTS), 1)].ravel() * (self._unit > 0)
         return scale, np.hstack([self._terms[:, scale > 0] * scale[scale > 0], self._cutoffs])
 
-    def _held_out_loss(self, freedoms: list[Freedom]) -> float:
+    def _held_out_loss(self, freedoms: list[Freedom]) -> Floats:
+        """Each person's log loss under a model that was fitted without them."""
         _, design = self._design(freedoms)
-        churned, model, loss = self._cases.churned, _regression(), 0.0
+        churned, model, odds = self._cases.churned, _regression(), np.empty(len(design))
         for fold in range(N_FOLDS):
             held = self._folds == fold
-            odds = model.fit(design[~held], churned[~held]).decision_function(design[held])
-            loss += np.logaddexp(0, np.where(churned[held], -odds, odds)).sum()
-        return loss
+            odds[held] = model.fit(design[~held], churned[~held]).decision_function(design[held])
+        return np.bincount(self._person, np.logaddexp(0, np.where(churned, -odds, odds)))
 
 
 def _regression() -> LogisticRegression:
@@ -110,8 +121,8 @@ def _knots(values: Floats) -> Floats:
     return knots
 
 
-def _folds(cases: Cases, rng: np.random.Generator) -> Ints:
+def _folds(person: Ints, churned: Bools, rng: np.random.Generator) -> Ints:
     """Each case's fold. A person's cases stay together, and churners are dealt out evenly."""
-    people, person = np.unique(cases.subscriber, return_inverse=True)
-    order = np.lexsort((rng.random(len(people)), np.bincount(person, cases.churned) > 0))
+    has_churned = np.bincount(person, churned) > 0
+    order = np.lexsort((rng.random(len(has_churned)), has_churned))
     return (np.argsort(order) % N_FOLDS)[person]

@@ -15,6 +15,9 @@ class Calls(NamedTuple):
     start_s: Floats  # Seconds after the day's 04:00, below 86,400.
     duration_s: Floats
 
+    def take(self, rows: Ints) -> "Calls":
+        return Calls._make(column[rows] for column in self)
+
 
 def join(*batches: Calls) -> Calls:
     """The batches one after another."""

@@ -46,8 +46,8 @@ class Presence:
         return np.flatnonzero((self._joined <= day) & (day < self.left) & ~self._is_away)
 
     def spread_news(self, day: int, member: Ints, rpi: Ints) -> None:
-        """Let random RPIs of the day carry bad news, until they have caused their share of departures."""
-        for chosen in self._rng.permutation(np.unique(rpi)):
+        """Let the day's largest RPIs carry bad news, until they have caused their share of departures."""
+        for chosen in np.argsort(-np.bincount(rpi), kind="stable"):
             if self._owed <= 0:
                 return
             told = member[rpi == chosen]
