@@ -13,6 +13,7 @@ from bench.logs import simulated
 from calltide.udf.models.threshold import fit_threshold
 from tests.threshold import oracle
 
+N_CALLERS = 4000
 PAPER_SUBSCRIBERS = 73_339
 LIKE_THE_PAPER = {
     "days": 109,
@@ -67,7 +68,7 @@ def build(log: Path, results: Path, threads: int) -> tuple[float, float]:
 
 def run() -> Iterator[Result]:
     yield one_fit()
-    log, results = simulated("threshold", subscribers=2000, **LIKE_THE_PAPER), WORK / "threshold.duckdb"
+    log, results = simulated("threshold", subscribers=N_CALLERS, **LIKE_THE_PAPER), WORK / "threshold.duckdb"
     build(simulated("threshold-small", subscribers=20, **LIKE_THE_PAPER), results, 1)  # Compiles the kernels.
     (one, one_step), (two, two_step) = build(log, results, 1), build(log, results, 2)
     with calltide.connect(results) as con:

@@ -3,20 +3,24 @@
 -- the subscriber's mean gap. A call that no high-activity call follows is not a burst.
 -- build: table per day, bulky
 with high_activity as (
-    select
-        gaps.*,
-        position - row_number() over (partition by subscriber_id, day order by position) as run
+    select gaps.*, coalesce(threshold_s, (select burst_gap_s from settings)) as longest_s
     from gaps
     left join scaled_thresholds using (subscriber_id)
-    where gap_s <= coalesce(threshold_s, (select burst_gap_s from settings))
+    where gap_s <= longest_s
+),
+
+numbered as (
+    select *, sum(if(previous_gap_s <= longest_s, 0, 1)) over so_far as burst
+    from high_activity
+    window so_far as (order by subscriber_id, call_id rows unbounded preceding)
 )
 
 select
     subscriber_id,  -- Who made the calls.
     day,  -- The day, counted from day_start_hour.
-    arg_min(opened_at, position) as started_at,  -- When the first call started, in local time.
+    arg_min(opened_at, call_id) as started_at,  -- When the first call started, in local time.
     count(*) + 1 as n_calls,  -- Calls in the burst, at least 2. The paper's e_h is one fewer.
     stable_sum(gap_s) as span_s,  -- Seconds from the first call's start to the last's.
     max(call_id) as last_call_id  -- The call that ends the burst.
-from high_activity
-group by subscriber_id, day, run
+from numbered
+group by subscriber_id, day, burst

@@ -3,7 +3,7 @@
 -- build: table macro(id, threshold_s)
 with labelled as (
     select call_id, day, started_at, gap_s, coalesce(gap_s <= threshold_s, false) as is_high
-    from (select call_id, day, started_at from calls where caller_id = id)
+    from (select call_id, day, started_at from internal.calls_by_caller where caller_id = id)
     left join (select call_id, gap_s from gaps where subscriber_id = id) using (call_id)
 ),
 

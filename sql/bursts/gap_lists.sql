@@ -7,24 +7,18 @@ with fitted as (
     having count(*) >= (select min_gaps from settings)
 ),
 
-daily as (
-    select subscriber_id, day, list(gap_s order by position) as gaps
+gathered as (
+    select subscriber_id, list(gap_s order by call_id) as gaps, list_sort(map_entries(histogram(day))) as days
     from gaps
     semi join fitted using (subscriber_id)
-    group by subscriber_id, day
-),
-
-gathered as (
-    select subscriber_id, list(gaps order by day) as days
-    from daily
     group by subscriber_id
 )
 
 select
     subscriber_id,  -- Whose gaps they are.
     number,  -- Their number, which seeds random draws.
-    flatten(days) as gaps,  -- Seconds, in call order.
-    list_transform(days, lambda day: len(day)) as day_sizes  -- How many of the gaps fall on each day that has any.
+    gaps,  -- Seconds, in call order.
+    list_transform(days, lambda entry: entry.value::bigint) as day_sizes  -- How many of the gaps fall on each day that has any.
 from gathered
 join subscribers using (subscriber_id)
 where is_fully_logged

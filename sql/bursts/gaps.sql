@@ -5,10 +5,12 @@ select
     caller_id as subscriber_id,  -- Who made both calls.
     call_id,  -- The later call.
     day,  -- The day, counted from day_start_hour.
-    (micros - lag(micros) over same_day) / 1e6 as gap_s,  -- Seconds elapsed, start to start. Zero means less than one tick of the log's clock.
-    (lag(micros) over same_day - lag(micros, 2) over same_day) / 1e6 as previous_gap_s,  -- The gap before this one, if the day has one.
-    cast(row_number() over same_day - 1 as integer) as position,  -- 1 for the subscriber's first gap of the day, 2 for the next.
-    lag(started_at) over same_day as opened_at  -- When the earlier call started, in local time.
+    (micros - lag(micros) over by_caller) / 1e6 as gap_s,  -- Seconds elapsed, start to start. Zero means less than one tick of the log's clock.
+    case
+        when lag(caller_id, 2) over by_caller = caller_id and lag(day, 2) over by_caller = day
+            then (lag(micros) over by_caller - lag(micros, 2) over by_caller) / 1e6
+    end as previous_gap_s,  -- The gap before this one, if the day has one.
+    lag(started_at) over by_caller as opened_at  -- When the earlier call started, in local time.
 from (select *, epoch_us(instant) as micros from calls)
-window same_day as (partition by caller_id, day order by call_id)
-qualify gap_s is not null
+window by_caller as (order by caller_id, call_id)  -- With no partition, each subscriber's rows are stored together.
+qualify lag(caller_id) over by_caller = caller_id and lag(day) over by_caller = day

@@ -54,7 +54,10 @@ sentences as (
             ),
             case
                 when n_machines + n_telesales = 0 then 'No caller looks like a machine or a telesales number.'
-                else format('Likely machines: {:,}. Likely telesales numbers: {:,}. These are leads, not proof; unusual_callers gives the reasons.', n_machines, n_telesales)
+                else format(
+                    '{:,} {} unusual: {:,} like a machine and {:,} like a telesales number. These are leads, not proof; unusual_callers gives the reasons.',
+                    n_machines + n_telesales, if(n_machines + n_telesales = 1, 'caller looks', 'callers look'), n_machines, n_telesales
+                )
             end
         ]) as finding
     from burst_totals, classes, leads, (

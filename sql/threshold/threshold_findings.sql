@@ -8,15 +8,18 @@ with sentences as (
             when n_people = 0 then format(
                 'Nobody has the {:,} gaps that the threshold model needs. '
                 || 'Lower the setting min_gaps to fit shorter records.', min_gaps)
+            when alpha * (replicas + 1) < 1 then format(
+                'With {:,} replicas no test can reject at the {:g} level. Raise the setting replicas.', replicas, alpha)
             else format(
                 'The burst paper''s threshold model passes its area test at the {:g} level for {:.0f}% of the {:,} '
                 || 'subscribers fitted (49% in the paper). Its estimator is biased, so true two-state callers '
                 || 'can fail too.', alpha, 100 * area_share, n_fitted)
         end as verdict,
-        format(
+        case when alpha * (replicas + 1) >= 1 then format(
             'At the best threshold, runs of calls look memoryless for {:.0f}% of subscribers (91% in the paper), '
             || 'and gaps look exponential on both sides for {:.0f}% (37%).',
-            100 * h1_h2_share, 100 * h3_h4_share) as hypotheses,
+            100 * h1_h2_share, 100 * h3_h4_share)
+        end as hypotheses,
         case when edge_share >= 0.1 then format(
             'For {:.0f}% of subscribers the best threshold is at an end of the range searched, '
             || 'so it need not mark a real divide.', 100 * edge_share)

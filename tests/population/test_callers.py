@@ -46,7 +46,7 @@ def test_exactly_the_planted_machines_and_telesales_are_listed(simulated, log):
     planted = {number: kind for number, kind in rows if kind in ("machine", "telesales")}
     assert len(planted) == 6
     assert dict(fetch(simulated, "select number, kind from unusual_callers")) == planted
-    assert "Likely machines: 3. Likely telesales numbers: 3." in findings(simulated)
+    assert "6 callers look unusual: 3 like a machine and 3 like a telesales number." in findings(simulated)
 
 
 def test_the_paper_comparison_repeats_the_stored_figures(simulated):

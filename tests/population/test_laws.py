@@ -90,6 +90,13 @@ def test_whole_number_exponents_are_unbiased_and_their_errors_honest():
     assert np.median([fit.least_squares for fit in fits]) == pytest.approx(3.6, abs=0.3)
 
 
+def test_whole_numbers_may_come_uncounted_and_in_any_order():
+    lengths = np.random.default_rng(0).zipf(3, 2000)
+    assert fit_count_tail(lengths, np.ones(2000, int)) == fit_count_tail(
+        *np.unique(lengths, return_counts=True)
+    )
+
+
 def test_light_tails_are_not_called_power_laws():
     rng = np.random.default_rng(0)
     for _ in range(10):

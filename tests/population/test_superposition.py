@@ -35,9 +35,7 @@ def test_their_pooled_runs_have_a_heavy_tail(memoryless):
 
 
 def test_superposition_explains_that_tail(memoryless):
-    rows = memoryless.execute(
-        "select threshold, ratio, memory_z, explained_by from superposition"
-    )
+    rows = memoryless.execute("select threshold, ratio, memory_z, explained_by from superposition")
     found = {threshold: rest for threshold, *rest in rows.fetchall()}
     for threshold in 100, 300, 600, 1000, 0.5, 1:
         assert found[threshold][0] == pytest.approx(1, abs=0.1)

@@ -116,5 +116,13 @@ def poisson_caller(rng, day_sizes, tick=1.0):
     return on_clock(rng.exponential(rng.uniform(500, 3000), sum(day_sizes)), tick)
 
 
+def spliced_caller(rng, day_sizes, tick=1.0, burst_s=150, normal_s=2500, threshold_s=500):
+    """H1 to H4 all hold for this caller, but only at `threshold_s`."""
+    draws = rng.random(sum(day_sizes))
+    short = -burst_s * np.log1p(draws * math.expm1(-threshold_s / burst_s))
+    long = threshold_s - normal_s * np.log(draws)
+    return on_clock(np.where(plain_states(rng, 0.4, 0.4, day_sizes), short, long), tick)
+
+
 def weibull_caller(rng, day_sizes, tick=1.0):
     return on_clock(rng.uniform(500, 1500) * rng.weibull(0.6, sum(day_sizes)), tick)

@@ -48,13 +48,16 @@ def test_distances_equal_the_plain_ones(caller, tick):
     assert [test.distance for test in tests] == pytest.approx([plain_distance(*s) for s in samples], abs=1e-4)
 
 
-@pytest.mark.parametrize("tick", [1.0, 60.0])
-def test_all_four_hold_their_size_for_poisson_callers(tick):
+@pytest.mark.parametrize(
+    ("caller", "tick"),
+    [(oracle.poisson_caller, 1.0), (oracle.poisson_caller, 60.0), (oracle.spliced_caller, 1.0)],
+)
+def test_all_four_hold_their_size(caller, tick):
     rng = np.random.default_rng(1)
     p_values = []
     for seed in range(600):
         days = oracle.days_of(rng, 500)
-        tests = threshold_ks_tests(oracle.poisson_caller(rng, days, tick), days, tick, seed=seed)
+        tests = threshold_ks_tests(caller(rng, days, tick), days, tick, seed=seed)
         p_values.append([test.p_value for test in tests])
     assert (np.array(p_values) <= 0.05).mean(axis=0) == pytest.approx([0.05] * 4, abs=0.03)
     assert (np.array(p_values) <= 0.01).mean(axis=0).max() <= 0.025

@@ -96,6 +96,11 @@ def test_findings_name_the_setting_when_nothing_is_fitted(build, log):
         assert f"setting {setting}" in finding
 
 
+def test_too_few_replicas_are_not_reported_as_a_pass(build, log):
+    sentences = str(build(log, only=TABLES, replicas=50).execute("from threshold_findings").fetchall())
+    assert "no test can reject" in sentences and "in the paper" not in sentences
+
+
 def test_ad_hoc_sql_needs_only_the_gaps():
     fit, test, hypotheses, curve = (
         calltide.connect()

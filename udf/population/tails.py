@@ -51,12 +51,12 @@ def fit_tail(values: Floats) -> Tail:
 
 
 def fit_count_tail(lengths: Ints, counts: Ints) -> Tail:
-    """The tail of a sample of whole numbers, in which each distinct length occurs `counts` times."""
+    """The tail of a sample of whole numbers, in which each length occurs `counts` times."""
     if len(lengths) != len(counts):
         raise ValueError("there must be one count for each length")
-    order = np.argsort(lengths)
-    order = order[(counts[order] > 0) & (lengths[order] > 0)]
-    lengths, counts = lengths[order], counts[order]
+    kept = (counts > 0) & (lengths > 0)
+    lengths, places = np.unique(lengths[kept], return_inverse=True)
+    counts = np.bincount(places, counts[kept]).astype(np.int64)
     starts = [
         start for start in range(min(len(lengths) - 2, MAX_CUTOFFS)) if counts[start:].sum() >= MIN_TAIL
     ]
