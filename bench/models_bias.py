@@ -1,4 +1,4 @@
-"""The bias of the likelihood fit and the coverage of its 95% intervals, on simulated callers of 1,500 gaps."""
+"""The likelihood fit's bias and the coverage of its 95% intervals, on simulated callers of 1,500 gaps."""
 
 from collections.abc import Iterator
 from itertools import product

@@ -76,7 +76,7 @@ def simulate(rng, states, day_sizes, tick=1.0):
 
 
 def recorded_chance(state, gap, tick):
-    """P(recorded as `gap`): the survival function averaged over the tick before, less that over the tick after."""
+    """P(recorded as `gap`): the mean survival over the tick before, less that over the tick after."""
     survival = law(state).sf
     before, after = (
         integrate.fixed_quad(survival, start, start + tick, n=200)[0] for start in (gap - tick, gap)

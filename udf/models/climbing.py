@@ -12,10 +12,9 @@ from calltide.udf.models.lanes import allocator, helper, kernel
 from calltide.udf.models.laws import EXPONENTIAL, FAMILY, LOCATION, MOVES, SHAPE
 from calltide.udf.models.marginal import balance
 from calltide.udf.models.sheet import EXACT, FINE, FIRST, SECOND, SHORT, WEIGHT, Sheet, enter, new_sheet
-from calltide.udf.models.smoothing import LEAST_LOG_MOVE, sweep
+from calltide.udf.models.smoothing import LEAST_LOG_MOVE, RUN_IN, sweep
 from calltide.udf.types import Floats, Ints
 
-RUN_IN = 3
 MAX_CYCLES = 200
 LEAST_LOCATION = -6.0  # A state of gaps that are all but always recorded as zero.
 SLIGHT = 1e-3  # A weight that keeps an unused state's or move's estimates finite.

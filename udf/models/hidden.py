@@ -6,18 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from calltide.udf.models.area import AreaTest, Sampler, area_between, area_grid
-from calltide.udf.models.climbing import update_laws
 from calltide.udf.models.gap_input import checked
 from calltide.udf.models.lanes import kernel
 from calltide.udf.models.laws import EXPONENTIAL, FAMILY, FAMILY_NAMES, LOCATION, MOVES, SHAPE
 from calltide.udf.models.marginal import model_survival, state_shares
 from calltide.udf.models.replicas import replica_areas
 from calltide.udf.models.sheet import enter, new_sheet
-from calltide.udf.models.smoothing import sweep
+from calltide.udf.models.smoothing import LONG_RUN_IN, sweep
 from calltide.udf.types import Float32s, Floats, Ints
 
 FEWEST_GAPS = 10
-LONG_RUN_IN = 96  # Enough steps for lanes that know nothing yet to forget that.
 
 
 class Record(NamedTuple):
@@ -111,34 +109,20 @@ def model_of(states: list[State], tick_s: float) -> Floats:
 
 
 class Inference(NamedTuple):
-    """`log_likelihoods` and `scores` are per model. The tables, as on a `Sheet`, are the last model's."""
+    """The tables are as on a `Sheet`."""
 
-    log_likelihoods: Floats
-    scores: Floats  # The log-likelihood's slope by each of a model's entries, near its optimum.
+    log_likelihood: float
     filtered: Float32s
     smoothed: Float32s
     ratio: Float32s
 
 
 @kernel
-def infer(models: Floats, ticks: Floats, day_sizes: Ints, floor: float) -> Inference:
-    """Run each model, all close to the first, over the gaps. Any under `floor` count as unobserved."""
-    n_models, rows, columns = models.shape
-    sheet, log_likelihoods = new_sheet(day_sizes, rows - 1), np.empty(n_models)
-    scores, information = np.zeros((n_models, rows, columns)), np.zeros((1, rows, columns))[0]
+def infer(model: Floats, ticks: Floats, day_sizes: Ints, floor: float) -> Inference:
+    """Run the model over the gaps. Any under `floor` count as unobserved."""
+    sheet = new_sheet(day_sizes, len(model) - 1)
     enter(sheet, ticks, floor)
-    for m in range(n_models):
-        log_likelihoods[m] = sweep(sheet, models[m], np.int64(8 if m else LONG_RUN_IN))
-        update_laws(sheet, models[m], scores[m], information)
-        for i in range(rows):
-            for j in range(MOVES):
-                scores[m, i, j] = information[i, j] * (scores[m, i, j] - models[m, i, j])
-            departures = 0.0
-            for j in range(rows - 1):
-                departures += sheet.counts[i, j]
-            for j in range(rows - 1):
-                scores[m, i, MOVES + j] = sheet.counts[i, j] - departures * sheet.moves[i, j, 0]
-    return Inference(log_likelihoods, scores, sheet.filtered, sheet.smoothed, sheet.ratio)
+    return Inference(sweep(sheet, model, np.int64(LONG_RUN_IN)), sheet.filtered, sheet.smoothed, sheet.ratio)
 
 
 def area_test(fitted: Fitted, record: Record, sampler: Sampler) -> AreaTest:

@@ -9,7 +9,7 @@ from calltide.udf.models.area import CURVE_POINTS, AreaTest, Sampler
 from calltide.udf.models.best import choose_model
 from calltide.udf.models.gap_input import check_test_options
 from calltide.udf.models.hidden import Fitted, Record, State, area_test, describe, model_of, recorded
-from calltide.udf.models.likelihood import LikelihoodFit, climb_two_states, estimates, two_state_model
+from calltide.udf.models.likelihood import LikelihoodFit, climb_two_states, fit_two_states, two_state_model
 from calltide.udf.models.marginal import model_survival
 from calltide.udf.models.replicas import draw_gaps
 from calltide.udf.seeds import seed_for
@@ -106,10 +106,9 @@ def study_hidden_model(
     record = recorded(gaps, day_sizes, tick_s)
     if reason := record.why_no_fit():
         return HiddenStudy(AreaTest(reason=reason), LikelihoodFit(reason=reason))
-    fitted = choose_model(record) if model == "best" else climb_two_states(record)
+    fitted, fit = (choose_model(record), LikelihoodFit()) if model == "best" else fit_two_states(record)
     test = area_test(fitted, record, Sampler(replicas, alpha, stop_early, seed_for(seed, model, number)))
     gap_s = CURVE_POINTS[: np.searchsorted(CURVE_POINTS, gaps.max(), side="right")]
     points = np.ceil(gap_s / tick_s - 1e-6)
     curves = gap_s, record.share_from(points), model_survival(fitted.model, record.day_sizes, points)
-    fit = LikelihoodFit() if model == "best" else estimates(fitted, record)
     return HiddenStudy(test, fit, describe(fitted.model, record), *(c.astype(np.float32) for c in curves))

@@ -112,6 +112,15 @@ def count_from(sheet: Sheet, k: float) -> float:
     return total(count)
 
 
+@helper
+def total_excess(sheet: Sheet) -> float:
+    """The sum of the gaps' ticks above the shortest."""
+    ticks = splat(0)
+    for t in range(len(sheet.gaps)):
+        ticks += if_less(load(sheet.gaps, t, EXCESS), 0, 0, load(sheet.gaps, t, EXCESS))
+    return total(ticks)
+
+
 def in_call_order(table: Float32s, n: int) -> Float32s:
     """A table's entries for the first `n` gaps, as [column, gap]."""
     return table.transpose(1, 2, 0).reshape(table.shape[1], -1)[:, :n]

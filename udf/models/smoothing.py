@@ -29,6 +29,8 @@ from calltide.udf.types import Floats
 
 LEAST_LOG_ODDS = -25.0  # Keeps products of float32 probabilities clear of underflow.
 LEAST_LOG_MOVE = -18.0
+RUN_IN = 3  # Enough steps between close models.
+LONG_RUN_IN = 96  # Enough for lanes that know nothing yet to forget that.
 
 
 @helper
@@ -107,8 +109,8 @@ def backward(sheet: Sheet, n_states: int, run_in: int) -> None:
                     smoothed[steps, j, lane - 1] = smoothed[0, j, lane]
                 smoothed[steps, j, WIDTH - 1] = filtered[steps, j, WIDTH - 1]
         opens = load(gaps, t, OPENS_DAY)
-        for j in range(n_states):
-            store(ratio, t, j, if_less(0, opens, 0, load(smoothed, t + 1, j) / load(predicted, t, j)))
+        for j in range(n_states):  # Written so that the division need not wait for the previous step.
+            store(ratio, t, j, load(smoothed, t + 1, j) * if_less(0, opens, 0, 1 / load(predicted, t, j)))
         for i in range(n_states):
             support = opens
             for j in range(n_states):
@@ -155,7 +157,7 @@ def add_up(sheet: Sheet, model: Floats) -> None:
 def sweep(sheet: Sheet, model: Floats, run_in: int) -> float:
     """Infer the states under `model`, and return its log-likelihood.
 
-    Each lane first runs `run_in` steps of its neighbours'. A few do between close models.
+    Each lane first runs `run_in` steps of its neighbours'.
     """
     steps, n_states, _ = sheet.emitted.shape
     for i in range(n_states + 1):
@@ -174,9 +176,11 @@ def sweep(sheet: Sheet, model: Floats, run_in: int) -> float:
         backward(sheet, n_states, run_in)
     add_up(sheet, model)
     log_likelihood = 0.0
-    for block in range(0, steps, 16):  # Float32 sums stay short.
-        logs = splat(0)
-        for t in range(block, min(block + 16, steps)):
-            logs += load(sheet.scratch, t, 0) + log(load(sheet.scratch, t, 1))
-        log_likelihood += total(logs)
+    for block in range(0, steps, 12):  # Float32 sums stay short.
+        logs, product = splat(0), splat(1)
+        for t in range(block, min(block + 12, steps)):
+            logs, product = logs + load(sheet.scratch, t, 0), product * load(sheet.scratch, t, 1)
+            if t % 3 == 2:  # A longer product could underflow.
+                logs, product = logs + log(product), splat(1)
+        log_likelihood += total(logs + log(product))
     return log_likelihood
