@@ -1,1 +1,1 @@
-"""The report. Its pages yield blocks, which `live` draws with Streamlit and `static` writes as one HTML file."""
+"""The report. Pages yield blocks, which `live` draws with Streamlit and `static` writes as one HTML file."""

@@ -7,9 +7,12 @@ from html import escape
 from importlib.resources import files
 from typing import Any, NamedTuple
 
+import duckdb
+
 from calltide.dashboard.results import NotBuiltError, Results, Rows
 
 STYLE = files("calltide.dashboard").joinpath("report.css").read_text(encoding="utf-8")
+FIGURES = "Figure numbers are those of the burst paper, by Jiang, Xie, Li, Zhou and Sornette."
 LISTED_ROWS = 500  # Of a list that grows with the log. Its download has every row.
 
 
@@ -25,6 +28,10 @@ class Chart:
     caption: str
     rows: Rows
     figure: dict[str, Any]
+
+    @property
+    def is_empty(self) -> bool:
+        return not len(self.rows) or not any(trace["x"] for trace in self.figure["data"])
 
 
 class Charts(NamedTuple):
@@ -86,6 +93,10 @@ def blocks_of(sections: Iterable[Section], results: Results) -> Blocks:
                     yield block
         except NotBuiltError as error:
             missing.add(error.args[0])
+        except duckdb.Error as error:
+            yield failure(
+                f"This part cannot be read from the file. `calltide build` on it may mend that.\n{error}"
+            )
     if missing:
         yield NotBuilt(sorted(missing))
 
@@ -102,7 +113,7 @@ def pictures(
                 charts.append(make(results))
             except NotBuiltError as error:
                 yield NotBuilt([error.args[0]])
-        charts = [chart for chart in charts if len(chart.rows)]
+        charts = [chart for chart in charts if not chart.is_empty]
         if charts and title:
             yield heading(title, about)
         for first in range(0, len(charts), per_row):
@@ -124,6 +135,23 @@ def listing(title: str, caption: str, sql: str, **values: object) -> Section:
             yield Table(title, caption, rows)
 
     return section
+
+
+def tables(*listings: Section) -> Section:
+    """Tables under one heading, which is left out if they are all empty."""
+
+    def section(results: Results) -> Blocks:
+        found = list(blocks_of(listings, results))
+        if any(isinstance(block, Table) for block in found):
+            yield heading("Tables")
+        yield from found
+
+    return section
+
+
+def summary(title: str, subject: str) -> Section:
+    """A subject's findings under a heading."""
+    return lambda results: iter([heading(title), bullets(findings(results, subject))])
 
 
 def lead(first: str, *others: str) -> Text:

@@ -42,7 +42,7 @@ def plain(text: object) -> str:
 
 def axis(title: str = "", **options: Any) -> Spec:
     return {
-        "title": {"text": title, "font": {"size": 12}, "standoff": 8},
+        "title": {"text": title, "font": {"size": 12}, "standoff": 14},
         "gridcolor": GRID,
         "zeroline": False,
         "automargin": True,
@@ -66,7 +66,7 @@ def log_axis(title: str, values: Iterable[float], **options: Any) -> Spec:
 
 
 def tail_axis(title: str, shares: pd.Series) -> Spec:
-    """A logarithmic axis from 1 down to the least of `shares`, so that a model's far tail cannot flatten the data."""
+    """A logarithmic axis from 1 to the least of `shares`, so a model's far tail cannot flatten the data."""
     least = min([0.5, *shares[shares > 0]])
     return log_axis(title, shares, range=[log10(least / 2), 0.1])
 
@@ -102,7 +102,7 @@ def clock_axis(**options: Any) -> Spec:
 def day_axis(days: pd.Series) -> Spec:
     """Dates, with no ticks between them."""
     is_short = len(days) and (days.max() - days.min()).days < 8
-    ticks = {"dtick": DAY_MS, "tickformat": "%b %-d"} if is_short else {}
+    ticks: Spec = {"dtick": DAY_MS, "tickformat": "%b %-d"} if is_short else {}
     return axis(type="date", hoverformat="%a %-d %b %Y", showgrid=False, **ticks)
 
 
@@ -205,7 +205,7 @@ def week_figure(calls: pd.DataFrame, height: int = 290) -> Spec:
         "zmin": 0,
         "xgap": 2,
         "ygap": 2,
-        "colorbar": colour_bar("Calls"),
+        "colorbar": colour_bar("Calls", tickformat=","),
         "hovertemplate": "%{y} %{x}:00<br>%{z:,} calls<extra></extra>",
     }
     return figure(
@@ -220,9 +220,17 @@ def panels(names: list[str], measures: Mapping[str, tuple[Iterable[float], str]]
     """Bars for the same names in one panel per measure, each with its values and their format."""
     traces, axes = [], {}
     for place, (title, (values, spec)) in enumerate(measures.items(), start=1):
-        labels = {"texttemplate": f"%{{x:{spec}}}", "textposition": "auto", "cliponaxis": False}
+        labels = {"texttemplate": f"%{{x:{spec}}}", **LABELS_ABOVE}
         suffix = str(place) if place > 1 else ""
         traces.append(bars(values, names, "", colours, orientation="h", xaxis=f"x{suffix}", **labels))
-        domain = [(place - 1) / len(measures), (place - 0.15) / len(measures)]
-        axes[f"xaxis{suffix}"] = axis(title, domain=domain, anchor="y", showticklabels=False, showgrid=False)
+        domain = [(place - 1) / len(measures), (place - 0.08) / len(measures)]
+        ends = 1.25 * pd.Series([0, *values], dtype=float)  # With room for the labels.
+        axes[f"xaxis{suffix}"] = axis(
+            title,
+            domain=domain,
+            range=[ends.min(), ends.max()],
+            anchor="y",
+            showticklabels=False,
+            showgrid=False,
+        )
     return figure(traces, axes.pop("xaxis"), names_axis(autorange="reversed"), 90 + 32 * len(names), **axes)

@@ -9,9 +9,10 @@ import pyarrow.compute as pc
 import streamlit as st
 
 from calltide.dashboard.results import Results, Rows, open_report
-from calltide.dashboard.wording import LINKS, file_name, number_format, words
+from calltide.dashboard.wording import LINKS, file_name, readable, words
 
-PRINTF = {"": "%d", ".1%": "percent"}
+# Text longer than this wraps. Streamlit wraps only in rows that are higher than 4 rem.
+LONG_TEXT, WIDE_PX, WRAPPED_ROW_PX = 100, 560, 61
 
 
 def unmarked(text: str) -> str:
@@ -19,27 +20,32 @@ def unmarked(text: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
 
 
-def show_grid(rows: Rows, comments: dict[str, str], is_raw: bool = False, **options: Any) -> None:
-    """Ids become links. A raw grid keeps the columns' names and every digit."""
+def is_long(column: pa.ChunkedArray) -> bool:
+    return column.type == pa.string() and (pc.max(pc.utf8_length(column)).as_py() or 0) > LONG_TEXT
+
+
+def grid_column(
+    name: str, column: pa.ChunkedArray, comment: str, is_raw: bool
+) -> tuple[pa.ChunkedArray, Any]:
+    """A column's values and configuration. Ids become links. A raw column keeps its name and digits."""
+    look: dict[str, Any] = {"label": name if is_raw else words(name), "help": unmarked(comment) or None}
+    if name in LINKS and column.type in (pa.int32(), pa.int64()):
+        links = pc.binary_join_element_wise(f"{LINKS[name]}?id=", column.cast(pa.string()), "")
+        return links, st.column_config.LinkColumn(**look, display_text=r"id=(\d+)", alignment="left")
+    column, spec = (column, None) if is_raw else readable(name, column)
+    if spec is None:
+        return column, st.column_config.Column(**look, width=WIDE_PX if is_long(column) else None)
+    if spec.endswith("%"):
+        column, spec = pc.multiply(column, 100), spec.replace("%", "f%%")
+    return column, st.column_config.NumberColumn(**look, format=f"%{spec}")
+
+
+def show_grid(table: pa.Table, comments: dict[str, str], is_raw: bool = False) -> None:
     columns, config = {}, {}
-    for name, column in zip(rows.table.column_names, rows.table.columns, strict=True):
-        title = name if is_raw else words(name)
-        about = unmarked(comments.get(name, "")) or None
-        spec = number_format(name, column)
-        if name in LINKS and column.type in (pa.int32(), pa.int64()):
-            column = pc.binary_join_element_wise(f"{LINKS[name]}?id=", column.cast(pa.string()), "")
-            config[name] = st.column_config.LinkColumn(
-                title, help=about, display_text=r"id=(\d+)", alignment="left"
-            )
-        elif spec is not None and not is_raw:
-            column = column.cast(pa.float64(), safe=False)
-            config[name] = st.column_config.NumberColumn(
-                title, help=about, format=PRINTF.get(spec, f"%{spec}")
-            )
-        else:
-            config[name] = st.column_config.Column(title, help=about)
-        columns[name] = column
-    st.dataframe(pa.table(columns), column_config=config, hide_index=True, placeholder="", **options)
+    for name in table.column_names:
+        columns[name], config[name] = grid_column(name, table[name], comments.get(name, ""), is_raw)
+    height = WRAPPED_ROW_PX if any(map(is_long, table.columns)) else None
+    st.dataframe(pa.table(columns), column_config=config, hide_index=True, placeholder="", row_height=height)
 
 
 def show_download(title: str, content: Callable[[], bytes]) -> None:
@@ -55,7 +61,7 @@ def show_rows(title: str, rows: Rows, results: Results) -> None:
         with open_report(results.path) as reopened:
             return reopened.select(rows.sql).as_csv()
 
-    show_grid(rows, results.comments_for(rows.sql))
+    show_grid(rows.filled, results.comments_for(rows.sql))
     with st.container(horizontal=True, vertical_alignment="center"):
         show_download(title, every_row)
         with st.popover("Show SQL", icon=":material/code:", key=f"sql of {title}", on_change="ignore"):

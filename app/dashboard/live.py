@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-import duckdb
 import streamlit as st
 
 from calltide.dashboard import blocks
@@ -70,7 +69,7 @@ def show_sections(path: Path, sections: Iterable[Section]) -> list[Chart]:
                             st.fragment(show_sections)(path, [section])
                     case NotBuilt():
                         st.html(block.explain(results, str(path)).html)
-    except (CalltideError, duckdb.IOException) as error:
+    except CalltideError as error:
         st.html(blocks.failure(str(error)).html)
     return drawn
 
@@ -108,5 +107,6 @@ def show_report(path: Path) -> None:
     chosen = st.navigation(pages)
     with st.sidebar:
         st.html(blocks.label("Results file", path.name).html)
+        st.html(blocks.label("", blocks.FIGURES).html)
         redraw_when_rebuilt(path, version_of(path))
     chosen.run()

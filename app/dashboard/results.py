@@ -45,6 +45,11 @@ class Rows:
         fields = [f.with_type(pa.float64()) if pa.types.is_decimal(f.type) else f for f in self.table.schema]
         return self.table.cast(pa.schema(fields)).to_pandas()
 
+    @property
+    def filled(self) -> pa.Table:
+        """The columns that hold something."""
+        return self.table.select([n for n in self.table.column_names if self.table[n].null_count < len(self)])
+
     def pairs(self) -> dict[Any, Any]:
         """The second column by the first."""
         return dict(zip(*self.table.to_pydict().values(), strict=True))
@@ -82,7 +87,7 @@ class Results:
         return Rows(sql, table.slice(0, limit), is_cut=limit is not None and len(table) > limit)
 
     def rows(self, sql: str, limit: int | None = None, **values: object) -> Rows:
-        """Run a page's SQL. Values are written in for each $name, so that a reader can paste what is shown."""
+        """Run a page's SQL. Values are written in for each $name, so a reader can paste what is shown."""
         text = re.sub(r"\$(\w+)", lambda name: literal(values[name[1]]), dedent(sql).strip())
         try:
             return self.select(text, limit)
@@ -99,25 +104,17 @@ class Results:
     def settings(self) -> dict[str, Any]:
         return self.one("from settings")
 
-    @cached_property
-    def columns(self) -> Rows:
-        """Every column of every public table and view."""
-        return self.rows("""
-            select table_name, column_name, data_type, comment
-            from duckdb_columns()
-            where database_name = current_database() and schema_name = 'main'
-            order by table_name, column_index
-        """)
-
     def comments_for(self, sql: str) -> dict[str, str]:
         """What the columns of the tables that `sql` reads mean. The first table named has the say."""
-        columns = self.columns.table.to_pylist()
-        return {
-            column["column_name"]: column["comment"]
-            for table in reversed(re.findall(r"(?:from|join)\s+(\w+)", sql.lower()))
-            for column in columns
-            if column["table_name"] == table and column["comment"]
-        }
+        return self.rows(
+            """
+            select column_name, arg_min(comment, list_position($tables, table_name))
+            from duckdb_columns()
+            where database_name = current_database() and list_contains($tables, table_name) and comment <> ''
+            group by column_name
+            """,
+            tables=["", *re.findall(r"(?:from|join)\s+(?:internal\.)?(\w+)", sql.lower())],
+        ).pairs()
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
 from calltide.dashboard.blocks import (
+    FIGURES,
     STYLE,
     Block,
     Chart,
@@ -23,8 +24,7 @@ from calltide.dashboard.blocks import (
 from calltide.dashboard.charts import CONFIG
 from calltide.dashboard.pages import churn, leaders, overview, population, propagation, unusual
 from calltide.dashboard.results import Results, Rows, open_report
-from calltide.dashboard.wording import LINKS, file_name, number_format, words
-from calltide.engine.store import is_database
+from calltide.dashboard.wording import LINKS, file_name, readable, words
 from calltide.errors import CalltideError
 from calltide.privacy import owner_only
 
@@ -43,6 +43,7 @@ DOCUMENT = """<!doctype html>
 <body>
 <nav><strong>Calltide</strong>{links}</nav>
 {pages}
+<footer>{figures}</footer>
 <script>{plotly}</script>
 <script>
 for (const plot of document.querySelectorAll(".plot")) Plotly.newPlot(plot, JSON.parse(plot.dataset.figure));
@@ -58,24 +59,27 @@ def is_anonymous(rows: Rows) -> bool:
 
 def source_html(title: str, rows: Rows) -> str:
     link = f'href="data:text/csv;base64,{b64encode(rows.as_csv()).decode()}" download="{file_name(title)}"'
-    return f"<details><summary>Data and SQL</summary><a {link}>Download CSV</a><pre>{escape(rows.sql)}</pre></details>"
+    content = f"<a {link}>Download CSV</a><pre>{escape(rows.sql)}</pre>"
+    return f"<details><summary>Data and SQL</summary>{content}</details>"
 
 
 def chart_html(chart: Chart) -> str:
     figure = escape(to_json_plotly({**chart.figure, "config": CONFIG}))
     return (
         f"<figure><figcaption>{label(chart.title, chart.caption).html}</figcaption>"
-        f'<div><div class="plot" data-figure="{figure}"></div>{source_html(chart.title, chart.rows)}</div></figure>'
+        f'<div><div class="plot" data-figure="{figure}"></div>'
+        f"{source_html(chart.title, chart.rows)}</div></figure>"
     )
 
 
 def table_html(table: Table) -> str:
     columns = []
-    for name, column in zip(table.rows.table.column_names, table.rows.table.columns, strict=True):
-        spec = number_format(name, column)
+    for name in table.rows.filled.column_names:
+        column, spec = readable(name, table.rows.table[name])
         kind = "" if spec is None else ' class="number"'
-        values = [{True: "yes", False: "no"}[v] if isinstance(v, bool) else v for v in column.to_pylist()]
-        cells = [f"<td{kind}>{'' if v is None else escape(format(v, spec or ''))}</td>" for v in values]
+        cells = [
+            f"<td{kind}>{'' if v is None else escape(format(v, spec or ''))}</td>" for v in column.to_pylist()
+        ]
         columns.append([f"<th{kind}>{escape(words(name))}</th>", *cells])
     lines = "".join(f"<tr>{''.join(cells)}</tr>" for cells in zip(*columns, strict=True))
     return (
@@ -105,16 +109,17 @@ def page_html(page: Page, results: Results) -> str:
 
 
 def write_html(path: Path, file: Path) -> None:
-    if is_database(file) or (file.exists() and not file.is_file()):
+    if file.exists() and not (file.is_file() and file.suffix.lower() in (".html", ".htm")):
         raise CalltideError(f"{file} is not an HTML file, so it is left as it is. Name another to write.")
     with open_report(path) as results:
         document = DOCUMENT.format(
             style=STYLE + files("calltide.dashboard").joinpath("static.css").read_text(encoding="utf-8"),
             links="".join(f'<a href="#{page.slug}">{page.title}</a>' for page in PAGES),
             pages="\n".join(page_html(page, results) for page in PAGES),
+            figures=FIGURES,
             plotly=get_plotlyjs(),
         )
     with owner_only():
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.unlink(missing_ok=True)
+        file.unlink(missing_ok=True)  # A new file gets new permissions.
         file.write_text(document, encoding="utf-8")

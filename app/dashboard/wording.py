@@ -11,6 +11,7 @@ LINKS = {"rpi_id": "rpi"} | dict.fromkeys(
     ["subscriber_id", "caller_id", "callee_id", "source_id", "leader_id", "parent_id"], "subscriber"
 )
 SPELLINGS = {"rpi": "RPI", "rpis": "RPIs", "auc": "AUC", "sd": "SD", "dgx": "DGX", "10pct": "10%"}
+MOST_LETTERS = 16  # Of a label in a chart. Any phone number fits.
 SYMBOLS = {
     "p_value": "p-value",
     "p_adjusted": "Adjusted p",
@@ -25,24 +26,36 @@ SYMBOLS = {
 
 def words(name: str) -> str:
     """A name from the file as a heading: `n_calls` is Calls, and `mean_gap_s` is Mean gap (s)."""
-    stem = name.removeprefix("n_").removeprefix("is_").removesuffix("_id").removesuffix("_s")
+    stem = name.removeprefix("n_").removeprefix("is_").removesuffix("_s")
     text = " ".join(SPELLINGS.get(word, word) for word in stem.split("_"))
     return SYMBOLS.get(name) or text[:1].upper() + text[1:] + (" (s)" if name.endswith("_s") else "")
 
 
-def number_format(name: str, column: pa.ChunkedArray) -> str | None:
-    """The format specification for a column of numbers, or None for other columns."""
-    if pa.types.is_integer(column.type) or (pa.types.is_decimal(column.type) and column.type.scale == 0):
-        return "" if name.endswith("_id") else ",.0f"
-    if not (pa.types.is_floating(column.type) or pa.types.is_decimal(column.type)):
-        return None
+def readable(name: str, column: pa.ChunkedArray) -> tuple[pa.ChunkedArray, str | None]:
+    """A column as it is shown, and for numbers their format specification."""
+    if pa.types.is_boolean(column.type):
+        return pc.if_else(column, "yes", "no"), None
+    is_number = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
+    if name.endswith("_id") or not any(test(column.type) for test in is_number):
+        return column, None
+    column = column.cast(pa.float64(), safe=False)
+    sizes = [abs(value) for value in column.to_pylist() if value] or [1]
     if name.endswith(("share", "score")):
-        return ".1%"
-    sizes = pc.abs(column.cast(pa.float64()))
-    smallest = pc.min(sizes.filter(pc.greater(sizes, 0))).as_py() or 1
-    if smallest < 0.001:
-        return ".3g"
-    return ",.3f" if smallest < 1 else ",.2f" if smallest < 10 else ",.0f"
+        return column, ".1%"
+    if all(size.is_integer() for size in map(float, sizes)) or min(sizes) >= 100:
+        return column, ",.0f"
+    if max(sizes) >= 100:  # No one number of decimals suits them all.
+        return pa.chunked_array([[rounded(value) for value in column.to_pylist()]]), ",.12g"
+    return column, ".3g" if min(sizes) < 0.001 else ".3f" if min(sizes) < 1 else ".2f"
+
+
+def rounded(value: float | None) -> float | None:
+    """To three digits, or to a whole number where that keeps more."""
+    return value and (round(value, 0) if abs(value) >= 100 else float(f"{value:.3g}"))
+
+
+def shortened(number: str) -> str:
+    return number if len(number) <= MOST_LETTERS else f"{number[:8]}…{number[-4:]}"
 
 
 def count(n: int, noun: str, plural: str = "") -> str:
@@ -56,6 +69,10 @@ def date(day: datetime.date) -> str:
 def duration(seconds: float) -> str:
     unit, size = ("h", 3600) if seconds >= 3600 else ("min", 60) if seconds >= 60 else ("s", 1)
     return f"{round(seconds / size, 1 if seconds >= 1 else 3):g} {unit}"
+
+
+def p_in_words(p_value: float) -> str:
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.2g}"
 
 
 def file_name(title: str) -> str:

@@ -6,12 +6,7 @@ select
     rpi_id,  -- The RPI.
     rpis.day,  -- Its day.
     started_at,  -- When its first call started, in local time.
-    case
-        when subscriber_id = leader_id then 'leader'
-        when subscriber_id = source_id then 'source'
-        when n_children > 0 then 'relay'
-        else 'leaf'
-    end as role,  -- The first that applies of leader, source, relay (reached somebody) and leaf.
+    rpi_role(subscriber_id, leader_id, source_id, n_children) as role,  -- The first that applies of leader, source, relay (reached somebody) and leaf.
     n_children,  -- Members whom they reached directly.
     n_subscribers,  -- The RPI's members.
     rpis.depth,  -- Its depth.

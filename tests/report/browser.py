@@ -20,7 +20,7 @@ IS_DRAWN = """title =>
     document.querySelector('[data-testid=stMain] [data-testid=stHeading]')?.innerText.trim() == title
     && document.querySelector('[data-test-script-state=notRunning]')
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
-    && [...document.querySelectorAll('[data-testid=stPlotlyChart]')].every(chart => chart.querySelector('.main-svg'))
+    && [...document.querySelectorAll('[data-testid=stPlotlyChart]')].every(c => c.querySelector('.main-svg'))
 """
 
 

@@ -1,1 +1,1 @@
-"""One module per page, each with a `PAGE`. The summary pages use no Streamlit, so that they can be written as HTML."""
+"""One module per page, each with a `PAGE`. The summary pages use no Streamlit, so they can be HTML too."""

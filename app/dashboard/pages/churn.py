@@ -1,7 +1,7 @@
 """How well churn is predicted, what RPIs add, and who is at risk."""
 
 from calltide.dashboard import charts
-from calltide.dashboard.blocks import Blocks, Chart, Page, findings, lead, listing, pictures
+from calltide.dashboard.blocks import Blocks, Chart, Page, findings, lead, listing, pictures, tables
 from calltide.dashboard.charts import BLUE, GREY
 from calltide.dashboard.results import Results
 from calltide.dashboard.wording import words
@@ -12,6 +12,7 @@ FEATURE_SETS = {
     "network": ("+ contacts", charts.ORANGE),
     "rpi": ("+ RPIs", BLUE),
 }
+METRICS = {"auc": BLUE, "average_precision": charts.PURPLE}
 
 
 def opening(results: Results) -> Blocks:
@@ -22,7 +23,7 @@ def lift_chart(results: Results) -> Chart:
     rows = results.rows("from churn_lift order by feature_set, top_share")
     curves = rows.frame
     traces = [
-        charts.line(curve.top_share, curve.lift, *look)
+        charts.line(curve.top_share, curve.lift, *look, "solid" if name == "rpi" else "dot")
         for name, look in FEATURE_SETS.items()
         for curve in [curves[curves.feature_set == name]]
     ]
@@ -64,26 +65,34 @@ def calibration_chart(results: Results) -> Chart:
 
 def gain_chart(results: Results) -> Chart:
     rows = results.rows("""
-        select feature_set, baseline, gain, gain_low, gain_high
+        select feature_set, baseline, metric, gain, gain_low, gain_high
         from churn_gains
         join churn_metrics using (feature_set)
-        where metric = 'auc'
-        order by position
+        where metric in ('auc', 'average_precision')
+        order by position, metric
     """)
-    traces = []
-    for name, gain, _ in charts.series(rows.frame, "feature_set"):
-        label, colour = FEATURE_SETS[name]
-        interval = charts.whiskers(gain.gain, gain.gain_low, gain.gain_high)
-        traces.append(charts.dots(gain.gain, [label], label, colour, 10, error_x=interval, showlegend=False))
+    traces = [
+        charts.dots(
+            [FEATURE_SETS[name][0] for name in gains.feature_set],
+            gains.gain,
+            words(metric),
+            colour,
+            9,
+            error_y=charts.whiskers(gains.gain, gains.gain_low, gains.gain_high),
+        )
+        for metric, gains, colour in charts.series(rows.frame, "metric", METRICS)
+    ]
     return Chart(
         "What RPIs add",
         "Each step's gain over the one before. A 95% interval that covers zero shows no gain.",
         rows,
         charts.figure(
             traces,
-            charts.axis("Change in AUC", tickformat="+.2~f", hoverformat="+.3f"),
-            charts.names_axis(autorange="reversed"),
-            shapes=[charts.rule(x=0)],
+            charts.names_axis("Features added"),
+            charts.axis("Gain", hoverformat="+.3f"),
+            shapes=[charts.rule(y=0)],
+            scattermode="group",
+            scattergap=0.7,
         ),
     )
 
@@ -98,7 +107,7 @@ def feature_chart(results: Results) -> Chart:
     ]
     return Chart(
         "The ten most telling features",
-        "Each used alone, with one threshold. Guessing errs 50% of the time.",
+        "Each used alone, with one threshold. Shorter is better: guessing errs 50% of the time.",
         rows,
         charts.figure(
             traces,
@@ -114,29 +123,32 @@ def feature_chart(results: Results) -> Chart:
 SECTIONS = [
     opening,
     pictures(lift_chart, calibration_chart, gain_chart, feature_chart, per_row=2),
-    listing(
-        "Who is most likely to churn",
-        "As of the end of the log. The score is a probability, and the reasons are what raises it most.",
-        """
-        select subscriber_id, number, score, reasons
-        from churn_scores
-        join subscribers using (subscriber_id)
-        order by score desc, subscriber_id
-        """,
-    ),
-    listing(
-        "The models compared",
-        "At a test cut-off that no model was fitted on. Each feature set includes those above it.",
-        """
-        select feature_set, auc, auc_low, auc_high, average_precision, lift_top_10pct, n_people, n_churners
-        from churn_metrics
-        order by position
-        """,
-    ),
-    listing(
-        "Churners and others, feature by feature",
-        "The most telling feature comes first.",
-        "select * exclude (n_people) from churn_feature_stats order by balanced_error, feature",
+    tables(
+        listing(
+            "Who is most likely to churn",
+            "As of the end of the log. The score is a probability, and the reasons are what raises it most.",
+            """
+            select subscriber_id, number, score, reasons
+            from churn_scores
+            join subscribers using (subscriber_id)
+            order by score desc, subscriber_id
+            """,
+        ),
+        listing(
+            "The models compared",
+            "At a test cut-off that no model was fitted on. Each feature set includes those above it.",
+            """
+            select
+                feature_set, auc, auc_low, auc_high, average_precision, lift_top_10pct, n_people, n_churners
+            from churn_metrics
+            order by position
+            """,
+        ),
+        listing(
+            "Churners and others, feature by feature",
+            "The most telling feature comes first.",
+            "select * exclude (n_people) from churn_feature_stats order by balanced_error, feature",
+        ),
     ),
 ]
 PAGE = Page("Churn", "churn", "person_remove", SECTIONS)

@@ -43,6 +43,12 @@ OBJECTS = """
     select view_name, comment from duckdb_views() where schema_name = 'main' and not internal
     order by name
 """
+COLUMNS = """
+    select column_name as column, data_type as type, comment as meaning
+    from duckdb_columns()
+    where database_name = current_database() and schema_name = 'main' and table_name = $name
+    order by column_index
+"""
 
 
 def explain(error: duckdb.Error) -> str:
@@ -61,14 +67,23 @@ def use_example() -> None:
 
 def opening(results: Results) -> Blocks:
     yield lead(
-        f"Ask the results your own questions in DuckDB's SQL. A query only reads, sees no other file, and stops at"
-        f" {MOST_SECONDS} seconds or {MOST_ROWS:,} rows."
+        "Ask the results your own questions in DuckDB's SQL. A query only reads, sees no other file,"
+        f" and stops at {MOST_SECONDS} seconds or {MOST_ROWS:,} rows."
     )
 
 
 def console(results: Results) -> Blocks:
     st.session_state.setdefault("sql", EXAMPLES["Calls by day"])
-    st.selectbox("Start from an example", EXAMPLES, None, key="example", on_change=use_example, width=420)
+    st.selectbox(
+        "Example",
+        EXAMPLES,
+        None,
+        key="example",
+        on_change=use_example,
+        width=420,
+        placeholder="Start from an example",
+        label_visibility="collapsed",
+    )
     with st.form("console", border=False):
         sql = st.text_area("Query", key="sql", height=170, persist_state="session")
         st.form_submit_button("Run", type="primary", icon=":material/play_arrow:")
@@ -84,7 +99,7 @@ def console(results: Results) -> Blocks:
         return
     size = f"The first {count(len(rows), 'row')}" if rows.is_cut else count(len(rows), "row")
     yield label("Result", f"{size}, in {time.perf_counter() - start:.2f} s.")
-    show_grid(rows, results.comments_for(sql), is_raw=True)
+    show_grid(rows.table, results.comments_for(sql), is_raw=True)
     show_download("query", rows.as_csv)
     if rows.is_cut:
         yield notice("The query has more rows. `calltide query --format csv` gives them all.")
@@ -97,8 +112,7 @@ def schema(results: Results) -> Blocks:
         "Table", comments, list(comments).index("calls"), width=420, label_visibility="collapsed"
     )
     yield label(name, comments[name] or "")
-    columns = results.columns.frame.query("table_name == @name").drop(columns="table_name")
-    st.dataframe(columns.set_axis(["Column", "Type", "Meaning"], axis=1), hide_index=True, placeholder="")
+    show_grid(results.rows(COLUMNS, name=name).table, {})
 
 
 PAGE = Page("SQL", "sql", "terminal", [opening, apart(console), apart(schema)])

@@ -1,7 +1,7 @@
 """Who leads RPIs, and whether they keep doing so."""
 
 from calltide.dashboard import charts
-from calltide.dashboard.blocks import Blocks, Chart, Page, findings, lead, listing, pictures
+from calltide.dashboard.blocks import Blocks, Chart, Page, findings, lead, listing, pictures, tables
 from calltide.dashboard.charts import BLUE, GREY, ORANGE
 from calltide.dashboard.results import Results
 
@@ -14,7 +14,7 @@ STABILITY = {
 
 def opening(results: Results) -> Blocks:
     nobody = ["Nobody led an RPI. Lower leader_share or rpi_min_subscribers to count more people as leaders."]
-    yield lead(*findings(results, "propagation", 4, 5) or nobody)
+    yield lead(*findings(results, "propagation", 5, 4) or nobody)
 
 
 def ranking_chart(results: Results) -> Chart:
@@ -96,19 +96,23 @@ def precision_chart(results: Results) -> Chart:
 SECTIONS = [
     opening,
     pictures(stability_chart, precision_chart, ranking_chart, reach_chart, per_row=2),
-    listing(
-        "Leaders",
-        "Ranked by RPIs led, then by people reached. A hub is in the top 5% by contacts.",
-        """
-        select rank, subscriber_id, number, n_rpis as rpis_led, n_days, n_reached, degree as contacts, is_hub
-        from leaders
-        order by rank
-        """,
-    ),
-    listing(
-        "Stability",
-        "The windows overlap, so the Wilcoxon test's p-value is optimistic.",
-        "select * exclude (reason) from leader_stability where reason is null order by statistic",
+    tables(
+        listing(
+            "Ranking",
+            "Ranked by RPIs led, then by people reached. A hub is in the top 5% by contacts.",
+            """
+            select
+                rank, subscriber_id, number, n_rpis as rpis_led, n_days, n_reached as people_reached,
+                degree as contacts, is_hub
+            from leaders
+            order by rank
+            """,
+        ),
+        listing(
+            "Stability",
+            "The windows overlap, so the Wilcoxon test's p-value is optimistic.",
+            "select * exclude (reason) from leader_stability where reason is null order by statistic",
+        ),
     ),
 ]
 PAGE = Page("Leaders", "leaders", "campaign", SECTIONS)

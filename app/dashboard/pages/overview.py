@@ -7,12 +7,11 @@ from calltide.dashboard.blocks import (
     Blocks,
     Chart,
     Page,
-    bullets,
     findings,
-    heading,
     lead,
     listing,
     pictures,
+    summary,
     tiles,
 )
 from calltide.dashboard.results import NotBuiltError, Results
@@ -74,18 +73,15 @@ def daily_chart(results: Results) -> Chart:
 
 def weekly_chart(results: Results) -> Chart:
     rows = results.rows("""
-        select isodow(day + (hour < day_start_hour)::integer) as weekday, hour, sum(n_calls)::bigint as n_calls
+        select
+            isodow(day + (hour < day_start_hour)::integer) as weekday,
+            hour,
+            sum(n_calls)::bigint as n_calls
         from call_volume, settings
         group by all
         order by all
     """)
     return Chart("Calls by hour of the week", "Over the whole log.", rows, charts.week_figure(rows.frame))
-
-
-def reading(results: Results) -> Blocks:
-    sentences = findings(results, "reading")
-    yield heading("The input and the settings")
-    yield bullets(sentences)
 
 
 QUALITY = listing(
@@ -97,8 +93,9 @@ SETTINGS = listing(
     "Settings",
     "To change one, build again with --set NAME=VALUE.",
     """
-    select setting, value, comment as meaning
-    from (select coalesce(columns(*)::varchar, 'none') from settings) unpivot (value for setting in (columns(*)))
+    select setting, regexp_replace(value, '\\.0$', '') as value, comment as meaning
+    from (select coalesce(columns(*)::varchar, 'none') from settings)
+    unpivot (value for setting in (columns(*)))
     join duckdb_columns() on table_name = 'settings' and schema_name = 'main' and column_name = setting
     order by column_index
     """,
@@ -107,5 +104,12 @@ PAGE = Page(
     "Overview",
     "overview",
     "dashboard",
-    [opening, headlines, pictures(daily_chart, weekly_chart), reading, QUALITY, SETTINGS],
+    [
+        opening,
+        headlines,
+        pictures(daily_chart, weekly_chart),
+        summary("The input and the settings", "reading"),
+        QUALITY,
+        SETTINGS,
+    ],
 )

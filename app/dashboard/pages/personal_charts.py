@@ -43,7 +43,10 @@ def gap_chart(subscriber_id: int, side: str, title: str, results: Results) -> Ch
     ]
     x, y = charts.axis("Gap (minutes)", rangemode="tozero"), charts.log_axis(AT_LEAST, gaps.at_least)
     return Chart(
-        title, "Figure 4. A straight line means Poisson calls.", rows, charts.figure(traces, x, y, HEIGHT)
+        title,
+        "Figure 4. Poisson calls give a straight line, which the threshold cuts off.",
+        rows,
+        charts.figure(traces, x, y, HEIGHT),
     )
 
 
@@ -102,7 +105,7 @@ def fit_chart(subscriber_id: int, results: Results) -> Chart:
     ]
     return Chart(
         "Their gaps against each model",
-        "Figure 6A–C.",
+        "Figure 6A–C. A model fits where its line follows the dots.",
         rows,
         charts.figure(
             [charts.dots(seen.gap_s, seen.observed, "Their calls", BLUE), *traces],

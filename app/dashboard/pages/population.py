@@ -5,15 +5,21 @@ from functools import partial
 import numpy as np
 
 from calltide.dashboard import charts
-from calltide.dashboard.blocks import Blocks, Chart, Page, bullets, findings, heading, lead, listing, pictures
+from calltide.dashboard.blocks import Blocks, Chart, Page, findings, lead, listing, pictures, summary, tables
 from calltide.dashboard.charts import BLUE, GREY, ORANGE
 from calltide.dashboard.results import Results
-from calltide.dashboard.wording import words
+from calltide.dashboard.wording import p_in_words, words
 
-PAPER_EXPONENT = 3.6
-PAPER_SHARES = {"H1 and H2": 0.912, "H3 and H4": 0.373, "All four": 0.363, "Area test": 0.4868}
+PAPER_TESTS = {
+    1: "H1 and H2",
+    2: "H3 and H4",
+    3: "All four",
+    4: "Area test",
+}  # By position in paper_comparison.
+PAPER_EXPONENTS = {"fixed": 5, "scaled": 6}
 FIGURE_7 = {"B": "t_p", "C": "lambda_b", "D": "lambda_n", "E": "p_bn", "F": "p_nb"}
 VERDICTS = {False: ("Pass", BLUE), True: ("Fail", ORANGE)}
+RATES = {"lambda_b": "Calls an hour in a burst", "lambda_n": "Calls an hour otherwise"}
 
 
 def opening(results: Results) -> Blocks:
@@ -24,7 +30,7 @@ def threshold_name(scale: str, threshold: float) -> str:
     return f"{threshold:,g} s" if scale == "fixed" else f"q = {threshold:g}"
 
 
-def run_length_chart(scale: str, title: str, caption: str, results: Results) -> Chart:
+def run_length_chart(scale: str, caption: str, results: Results) -> Chart:
     rows = results.rows(
         """
         select threshold, length, n_runs, share
@@ -39,13 +45,18 @@ def run_length_chart(scale: str, title: str, caption: str, results: Results) -> 
         charts.dots(group.length, group.share, threshold_name(scale, threshold), colour, 5)
         for threshold, group, colour in charts.series(runs, "threshold")
     ]
-    guide = np.array([2, 2 * runs.share.min() ** (-1 / PAPER_EXPONENT)])
-    traces.append(charts.line(guide, (guide / 2) ** -PAPER_EXPONENT, "Paper", GREY, "dash", hoverinfo="skip"))
+    slopes = results.one("from paper_comparison where position = $position", position=PAPER_EXPONENTS[scale])
+    start = max(runs.length[runs.share >= 0.02], default=1)
+    shares = np.array([0.1, runs.share.min()])
+    lengths = start * (shares / 0.1) ** (-1 / slopes["paper"])
+    traces.append(charts.line(lengths, shares, "", GREY, "dash", hoverinfo="skip"))
+    own = f"{slopes['this_log']:.1f} here and " if slopes["this_log"] else ""
     x, y = (
         charts.log_axis("High-activity calls in a row", runs.length),
         charts.log_axis("Share of runs", runs.share),
     )
-    return Chart(title, caption, rows, charts.figure(traces, x, y))
+    caption += f" The tail's exponent is {own}{slopes['paper']} in the paper (dashed)."
+    return Chart(f"Burst sizes, {scale} threshold", caption, rows, charts.figure(traces, x, y, 320))
 
 
 def mean_gap_chart(results: Results) -> Chart:
@@ -53,12 +64,13 @@ def mean_gap_chart(results: Results) -> Chart:
     bins = rows.frame
     return Chart(
         "Mean gap between calls",
-        "Figure 2C. People call at very different rates.",
+        "Figure 2C. Within days, among subscribers with enough gaps.",
         rows,
         charts.figure(
             [charts.steps(bins.low_s, bins.high_s, bins.n_people)],
             charts.seconds_axis("Mean gap", [*bins.low_s, *bins.high_s]),
             charts.count_axis("Subscribers", bins.n_people),
+            height=320,
         ),
     )
 
@@ -73,7 +85,7 @@ def memoryless_chart(results: Results) -> Chart:
     seen, expected = rows.frame.query("n_runs > 0"), rows.frame.query("n_memoryless >= 0.1")
     return Chart(
         "Runs against memoryless callers",
-        "At a threshold of each caller's own mean gap. Points above the line are runs that differences do not explain.",
+        "At q = 1. Points above the line are runs that differences between people do not explain.",
         rows,
         charts.figure(
             [
@@ -98,18 +110,11 @@ def long_run_chart(results: Results) -> Chart:
             [
                 charts.bars(names, runs.n_long, "This log"),
                 charts.bars(names, runs.n_memoryless, "Memoryless callers who differ", ORANGE),
-                charts.bars(names, runs.n_identical, "All alike", GREY),
             ],
             charts.names_axis("Threshold"),
             charts.count_axis("Long runs", runs.n_long),
         ),
     )
-
-
-def model_opening(results: Results) -> Blocks:
-    sentences = findings(results, "model")
-    yield heading("The models compared")
-    yield bullets(sentences)
 
 
 def comparison_chart(results: Results) -> Chart:
@@ -134,19 +139,11 @@ def comparison_chart(results: Results) -> Chart:
     )
 
 
-def threshold_opening(results: Results) -> Blocks:
-    sentences = findings(results, "threshold")
-    yield heading("The paper's threshold model")
-    yield bullets(sentences)
-
-
 def pass_chart(results: Results) -> Chart:
-    rows = results.rows("""
-        select h1_h2_share, h3_h4_share, all_four_share, area_share
-        from threshold_summary
-        where n_fitted > 0
-    """)
-    shares = rows.frame.to_numpy().ravel()
+    rows = results.rows(
+        "from paper_comparison where position <= 4 and this_log is not null order by position"
+    )
+    tests, names = rows.frame, rows.frame.position.map(PAPER_TESTS)
     labels = {"texttemplate": "%{y:.0%}", **charts.LABELS_ABOVE}
     return Chart(
         "Callers who pass each test",
@@ -154,8 +151,8 @@ def pass_chart(results: Results) -> Chart:
         rows,
         charts.figure(
             [
-                charts.bars(PAPER_SHARES, shares, "This log", **labels),
-                charts.bars(PAPER_SHARES, PAPER_SHARES.values(), "Paper", GREY, **labels),
+                charts.bars(names, tests.this_log / 100, "This log", **labels),
+                charts.bars(names, tests.paper / 100, "Paper", GREY, **labels),
             ],
             charts.names_axis(),
             charts.share_axis("Not rejected", range=[0, 1.1]),
@@ -223,7 +220,8 @@ def p_value_chart(results: Results) -> Chart:
 
 def parameter_chart(parameter: str, panel: str, results: Results) -> Chart:
     rows = results.rows(BINS, parameter=parameter)
-    bins, title = rows.frame, words(parameter)
+    title, unit = RATES.get(parameter, words(parameter)), 3600 if parameter in RATES else 1
+    bins = rows.frame.assign(low=unit * rows.frame.low, high=unit * rows.frame.high)
     traces = [
         charts.steps(group.low, group.high, group.n_people / group.n_people.sum(), *VERDICTS[is_rejected])
         for is_rejected, group in bins.groupby("is_rejected")
@@ -235,46 +233,53 @@ def parameter_chart(parameter: str, panel: str, results: Results) -> Chart:
         else charts.log_axis(title, [*bins.low, *bins.high])
     )
     figure = charts.figure(traces, x, charts.share_axis("Share of the group"), height=240)
-    return Chart(title.partition(" (")[0], f"Figure 7{panel}.", rows, figure)
+    p_value = results.one(
+        "select p_value from parameter_comparison where parameter = $parameter order by model desc",
+        parameter=parameter,
+    ).get("p_value")
+    verdict = (
+        "differ" if p_value is not None and p_value <= results.settings["alpha"] else "do not clearly differ"
+    )
+    caption = f"Figure 7{panel}." + (
+        "" if p_value is None else f" The groups {verdict} ({p_in_words(p_value)})."
+    )
+    return Chart(words(parameter).partition(" (")[0], caption, rows, figure)
 
 
 SECTIONS = [
     opening,
     pictures(
-        partial(
-            run_length_chart,
-            "fixed",
-            "Burst sizes, fixed threshold",
-            f"Figure 2A. The paper's slope is −{PAPER_EXPONENT}.",
-        ),
-        partial(
-            run_length_chart,
-            "scaled",
-            "Burst sizes, scaled threshold",
-            "Figure 2B. The threshold is q mean gaps.",
-        ),
+        partial(run_length_chart, "fixed", "Figure 2A."),
+        partial(run_length_chart, "scaled", "Figure 2B, at q mean gaps."),
         mean_gap_chart,
     ),
     pictures(
         memoryless_chart,
         long_run_chart,
         title="Superposition",
-        about="Can people with no memory, who only differ from each other, add up to the long bursts of the population?",
+        about="Can people with no memory, who only differ from each other, add up to the long bursts seen?",
     ),
-    model_opening,
+    summary("The models compared", "model"),
     pictures(comparison_chart),
-    threshold_opening,
+    summary("The paper's threshold model", "threshold"),
     pictures(pass_chart, residual_chart),
     pictures(
         p_value_chart,
         *(partial(parameter_chart, parameter, panel) for panel, parameter in FIGURE_7.items()),
         title="Who passes the area test",
-        about="The paper finds that those who pass and those who fail differ in their transition probabilities only.",
+        about="In the paper, those who pass and those who fail differ only in the transition probabilities.",
     ),
-    listing(
-        "Beside the paper",
-        "Jiang, Xie, Li, Zhou and Sornette studied 73,339 callers, each with about a thousand calls or more.",
-        "select * exclude (position) from paper_comparison order by position",
+    tables(
+        listing(
+            "Beside the paper",
+            "The burst paper studied 73,339 callers, each with about a thousand calls or more.",
+            "select * exclude (position) from paper_comparison order by position",
+        ),
+        listing(
+            "Models",
+            "Among the subscribers whom each was fitted to.",
+            "from model_comparison order by model desc",
+        ),
     ),
 ]
 PAGE = Page("Population", "population", "groups", SECTIONS)

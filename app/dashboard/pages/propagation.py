@@ -3,7 +3,18 @@
 from functools import partial
 
 from calltide.dashboard import charts
-from calltide.dashboard.blocks import Blocks, Chart, Page, findings, lead, listing, pictures
+from calltide.dashboard.blocks import (
+    Blocks,
+    Chart,
+    Charts,
+    Page,
+    findings,
+    heading,
+    lead,
+    listing,
+    pictures,
+    tables,
+)
 from calltide.dashboard.charts import BLUE, GREY, ORANGE
 from calltide.dashboard.results import Results
 from calltide.dashboard.wording import words
@@ -32,7 +43,7 @@ def chance_chart(results: Results) -> Chart:
     labels = {"orientation": "h", "texttemplate": "%{x:.2f}×", **charts.LABELS_ABOVE}
     return Chart(
         "Observed against chance",
-        "Chance is this log with each caller's days shuffled.",
+        "Chance, the dotted line, is this log with each caller's days shuffled.",
         rows,
         charts.figure(
             [
@@ -41,13 +52,13 @@ def chance_chart(results: Results) -> Chart:
             ],
             charts.axis("Observed / expected", range=[0, 1.25 * max([1, *tests.ratio])]),
             charts.names_axis(autorange="reversed", categoryarray=list(STATISTICS.values())),
-            shapes=[{**charts.rule(x=1), "layer": "below"}],
+            shapes=[charts.rule(x=1)],
             barmode="overlay",
         ),
     )
 
 
-SWEEP = "select window_s, observed, expected, ratio from window_sweep where statistic = $statistic order by window_s"
+SWEEP = "from window_sweep where statistic = $statistic order by window_s"
 
 
 def excess_chart(results: Results) -> Chart:
@@ -122,7 +133,9 @@ def duration_chart(results: Results) -> Chart:
 
 
 def daily_chart(results: Results) -> Chart:
-    rows = results.rows("select day, n_rpis, n_led from rpi_days where exists (from rpis) order by day")
+    rows = results.rows(
+        "select day, n_rpis, n_led from rpi_days qualify sum(n_rpis) over () > 0 order by day"
+    )
     days = rows.frame
     return Chart(
         "RPIs by day",
@@ -136,7 +149,8 @@ def daily_chart(results: Results) -> Chart:
             charts.day_axis(days.day),
             charts.count_axis("RPIs", days.n_rpis),
             barmode="stack",
-            bargap=0.05,
+            bargap=0,
+            barcornerradius=0,
         ),
     )
 
@@ -151,7 +165,7 @@ def size_chart(title: str, caption: str, sql: str, results: Results) -> Chart:
         charts.figure(
             [
                 charts.dots(seen.n_subscribers, seen.observed, "This log"),
-                charts.dotted_line(expected.n_subscribers, expected.expected, "Model", ORANGE),
+                charts.line(expected.n_subscribers, expected.expected, "Model", ORANGE),
             ],
             charts.log_axis("Members", [*seen.n_subscribers, *expected.n_subscribers]),
             charts.log_axis("RPIs", [*seen.observed, *expected.expected]),
@@ -162,7 +176,7 @@ def size_chart(title: str, caption: str, sql: str, results: Results) -> Chart:
 TREE_SIZES = """
     select n_subscribers, sum(observed) as observed, sum(expected) as expected
     from tree_model_sizes
-    where exists (from rpis)
+    where exists (from internal.largest_rpis)
     group by n_subscribers
     order by n_subscribers
 """
@@ -172,7 +186,7 @@ def shape_chart(results: Results) -> Chart:
     rows = results.rows("""
         select topology, sum(observed) as observed, sum(expected) as expected
         from tree_model_sizes
-        where exists (from rpis)
+        where exists (from internal.largest_rpis)
         group by topology
         order by topology = 'other', observed desc, topology
     """)
@@ -194,7 +208,7 @@ def shape_chart(results: Results) -> Chart:
 
 
 def meeting_chart(results: Results) -> Chart:
-    rows = results.rows("from colocation where reason is null")
+    rows = results.rows("from colocation")
     shares = [*rows.frame.observed, *rows.frame.expected]
     return Chart(
         "Pairs next seen in one cell",
@@ -202,6 +216,15 @@ def meeting_chart(results: Results) -> Chart:
         rows,
         charts.panels(["After their RPI", "At that hour on other days"], {"": (shares, ".1%")}, [BLUE, GREY]),
     )
+
+
+def meetings(results: Results) -> Blocks:
+    reason = results.one("select reason from colocation")["reason"]
+    yield heading(
+        "Co-location", f"Not tested. {reason}" if reason else "Do the members of an RPI go on to meet?"
+    )
+    if not reason:
+        yield Charts([meeting_chart(results)])
 
 
 SECTIONS = [
@@ -223,27 +246,25 @@ SECTIONS = [
             "from sequence_model_sizes order by n_subscribers",
         ),
         title="Two generative models",
-        about="Each is fitted to this log. Where it matches, its simple mechanism is enough to explain the RPIs.",
+        about="Each is fitted to this log. Where it matches, its simple mechanism can explain the RPIs.",
     ),
-    pictures(meeting_chart, title="Co-location"),
-    listing(
-        "Tests against chance",
-        "Bursty callers make stars with no propagation at all, so relays are the direct sign.",
-        "from propagation_tests",
-    ),
-    listing(
-        "The largest RPIs",
-        "Each links to its tree and its calls.",
-        """
-        select rpi_id, started_at, n_subscribers, n_calls, depth, topology, duration_s, source_id, leader_id
-        from rpis
-        order by n_subscribers desc, rpi_id
-        """,
-    ),
-    listing(
-        "Service numbers",
-        "These are left out of RPIs, since they would join everybody's calls into one tree.",
-        "from service_numbers order by calls_per_day desc, subscriber_id",
+    meetings,
+    tables(
+        listing(
+            "Tests against chance",
+            "Bursty callers make stars with no propagation at all, so relays are the direct sign.",
+            "from propagation_tests",
+        ),
+        listing(
+            "The largest RPIs",
+            "Up to 500. Each links to its tree and its calls.",
+            "from internal.largest_rpis order by n_subscribers desc, rpi_id",
+        ),
+        listing(
+            "Service numbers",
+            "These are left out of RPIs, since they would join everybody's calls into one tree.",
+            "from service_numbers order by calls_per_day desc, subscriber_id",
+        ),
     ),
 ]
 PAGE = Page("Propagation", "propagation", "hub", SECTIONS)

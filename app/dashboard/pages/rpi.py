@@ -8,20 +8,31 @@ import pandas as pd
 import streamlit as st
 
 from calltide.dashboard import charts
-from calltide.dashboard.blocks import Blocks, Chart, Page, blocks_of, lead, listing, notice, pictures, tiles
+from calltide.dashboard.blocks import (
+    Blocks,
+    Chart,
+    Page,
+    blocks_of,
+    lead,
+    listing,
+    notice,
+    pictures,
+    tables,
+    tiles,
+)
 from calltide.dashboard.charts import BLUE, GREY, ORANGE
 from calltide.dashboard.results import Results
-from calltide.dashboard.wording import as_id, count, date, duration, words
+from calltide.dashboard.wording import as_id, count, date, duration, shortened, words
 
 MOST_DRAWN = 300
 MOST_NAMED = 40
-ROLES = {"source": charts.GREEN, "leader": ORANGE, "member": BLUE}
+ROLES = {"source": charts.GREEN, "leader": ORANGE, "relay": charts.PURPLE, "leaf": BLUE}
 
 MEMBERS = """
     select
         subscriber_id,
         number,
-        case when subscriber_id = $leader_id then 'leader' when depth = 0 then 'source' else 'member' end as role,
+        rpi_role(subscriber_id, $leader_id, $source_id, n_children) as role,
         parent_id,
         depth,
         n_children
@@ -43,7 +54,7 @@ CALLS = """
 
 
 def tree_rows(members: pd.DataFrame) -> dict[int, float]:
-    """Where each member is drawn: leaves get a row each, and a parent sits level with the middle of its children."""
+    """Where each member is drawn: leaves get a row each, and a parent sits midway between its children."""
     children = defaultdict(list)
     for member, parent in zip(members.subscriber_id[1:], members.parent_id[1:], strict=True):
         children[parent].append(member)
@@ -79,7 +90,8 @@ def tree_chart(rpi: dict[str, Any], results: Results) -> Chart:
             colour,
             11,
             mode=mode,
-            text=list(map(charts.plain, group.number)),
+            text=[charts.plain(shortened(number)) for number in group.number],
+            hovertext=list(map(charts.plain, group.number)),
             textposition=["top center" if n else "middle right" for n in group.n_children],
             textfont={"size": 11},
             hoverinfo="text",
@@ -100,7 +112,7 @@ def tree_chart(rpi: dict[str, Any], results: Results) -> Chart:
                 "Steps from the source",
                 tickvals=list(range(0, depth + 1, 1 + depth // 15)),
                 showgrid=False,
-                range=[-0.12 * depth - 0.1, 1.22 * depth + 0.1],
+                range=[-0.12 * depth - 0.15, 1.25 * depth + 0.15],
             ),
             charts.axis(visible=False, range=[members.row.max() + 0.6, -0.8]),
             height_for(rpi["n_subscribers"]),
@@ -111,8 +123,11 @@ def tree_chart(rpi: dict[str, Any], results: Results) -> Chart:
 def timeline_chart(rpi: dict[str, Any], results: Results) -> Chart:
     rows = results.rows(CALLS, MOST_DRAWN, **rpi)
     calls = rows.frame
-    callers, callees = calls.caller_number.map(charts.plain), calls.callee_number.map(charts.plain)
-    people = list(dict.fromkeys(name for pair in zip(callers, callees, strict=True) for name in pair))
+    people = list(dict.fromkeys(calls[["caller_number", "callee_number"]].to_numpy().ravel()))
+    callers, callees = calls.caller_number.map(people.index), calls.callee_number.map(people.index)
+    names = [charts.plain(shortened(number)) if len(people) <= MOST_NAMED else "" for number in people]
+    said = list(map(charts.plain, calls.caller_number + " called " + calls.callee_number))
+    hover = {"text": said, "hovertemplate": "%{x}<br>%{text}<extra></extra>"}
     starts, ends = calls.started_at, calls.started_at + pd.to_timedelta(calls.duration_s.fillna(0), "s")
     talks = [charts.segments(starts, side, ends, side) for side in (callers, callees)]
     talk_style = {"color": charts.faded(BLUE, 0.35), "width": 7}
@@ -130,21 +145,27 @@ def timeline_chart(rpi: dict[str, Any], results: Results) -> Chart:
                     colour=charts.faded(GREY, 0.6),
                     hoverinfo="skip",
                 ),
-                charts.dots(starts, callers, "Caller", ORANGE, 8),
-                charts.dots(starts, callees, "Callee", BLUE, 8),
+                charts.dots(starts, callers, "Caller", ORANGE, 8, **hover),
+                charts.dots(starts, callees, "Callee", BLUE, 8, **hover),
             ],
             charts.clock_axis(),
-            charts.axis(type="category", categoryarray=people, autorange="reversed", tickfont={"size": 11}),
+            charts.axis(
+                tickvals=list(range(len(names))),
+                ticktext=names,
+                range=[len(names) - 0.4, -0.8],
+                showgrid=len(names) <= MOST_NAMED,
+                tickfont={"size": 11},
+            ),
             height_for(rpi["n_subscribers"]),
         ),
     )
 
 
 def described(rpi: dict[str, Any]) -> str:
-    led = f"{rpi['leader']} led it" if rpi["leader"] else "it had no leader"
+    led = f"led by {rpi['leader']}" if rpi["leader"] else "with no leader"
     return (
-        f"On {date(rpi['started_at'])} at {rpi['started_at']:%H:%M}, a call from {rpi['source']} set off an RPI"
-        f" among {rpi['n_subscribers']:,} people, and {led}."
+        f"On {date(rpi['started_at'])} at {rpi['started_at']:%H:%M}, a call from {rpi['source']} set off"
+        f" a rapid chain of calls (an RPI) among {rpi['n_subscribers']:,} people, {led}."
     )
 
 
@@ -153,16 +174,14 @@ def choose() -> None:
 
 
 def one_rpi(results: Results) -> Blocks:
-    largest = results.rows(
-        "select rpi_id, day, n_subscribers, topology from rpis order by n_subscribers desc, 1", 200
-    )
+    largest = results.rows("from internal.largest_rpis order by n_subscribers desc, rpi_id")
     if not len(largest):
         yield lead(
             "There is no RPI in this log. Lower rpi_min_subscribers or raise rpi_window_s to find some."
         )
         return
     names = {
-        row.rpi_id: f"{row.n_subscribers:,} people, {words(row.topology).lower()}, {date(row.day)} ({row.rpi_id})"
+        row.rpi_id: f"{row.n_subscribers:,} people, {date(row.started_at)} at {row.started_at:%H:%M:%S}"
         for row in largest.frame.itertuples()
     }
     st.selectbox(
@@ -201,8 +220,10 @@ def one_rpi(results: Results) -> Blocks:
     )
     sections = [
         pictures(partial(tree_chart, rpi), partial(timeline_chart, rpi)),
-        listing("Members", "In the order in which they were reached.", MEMBERS, **rpi),
-        listing("Calls", "In the order in which they started.", CALLS, **rpi),
+        tables(
+            listing("Members", "In the order in which they were reached.", MEMBERS, **rpi),
+            listing("Calls", "In the order in which they started.", CALLS, **rpi),
+        ),
     ]
     yield from blocks_of(sections, results)
 

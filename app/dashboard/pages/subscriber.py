@@ -21,6 +21,7 @@ from calltide.dashboard.blocks import (
     lead,
     listing,
     notice,
+    tables,
     tiles,
 )
 from calltide.dashboard.charts import BLUE, ORANGE
@@ -30,9 +31,13 @@ from calltide.dashboard.wording import as_id, count, date, duration
 
 Person = dict[str, Any]
 
-THRESHOLDS_S = [10, 20, 30, 60, 100, 200, 300, 500, 600, 1000, 1800, 3600, 7200]
+THRESHOLDS_S = [10, 20, 30, 60, 120, 180, 300, 600, 900, 1200, 1800, 3600, 7200]
 MOST_MATCHES = 50
 MOST_DRAWN = 3000
+
+
+def bare(number: str) -> str:
+    return re.sub(r"[\s().-]", "", number) or number
 
 
 def matches(results: Results, wanted: str) -> Rows:
@@ -42,11 +47,11 @@ def matches(results: Results, wanted: str) -> Rows:
         select subscriber_id, number
         from subscribers
         where contains(lower(number), lower($wanted)) or contains(number, $bare)
-        order by number <> $wanted, length(number), number
+        order by number <> $wanted, number <> $bare, length(number), number
         """,
         MOST_MATCHES,
         wanted=wanted,
-        bare=re.sub(r"[\s().-]", "", wanted) or wanted,
+        bare=bare(wanted),
     )
 
 
@@ -54,16 +59,19 @@ def example_id(results: Results) -> int:
     """Somebody with much to show: the busiest of those who also take calls."""
     with suppress(NotBuiltError):
         return results.one("""
-            select subscriber_id from caller_profiles order by outgoing_share between 0.2 and 0.8 desc, n_gaps desc, 1
+            select subscriber_id
+            from caller_profiles
+            order by outgoing_share between 0.2 and 0.8 desc, n_gaps desc, subscriber_id
         """)["subscriber_id"]
     return 1
 
 
-def summary(person: Person, results: Results) -> Blocks:
+def opening(person: Person, results: Results) -> Blocks:
     profile = results.one("from caller_profiles where subscriber_id = $subscriber_id", **person)
     yield lead(
         f"{person['number']} made {count(profile['n_outgoing'], 'call')}"
-        f" to {count(profile['out_degree'], 'number')} and took {profile['n_incoming']:,}.{pace(person, results)}"
+        f" to {count(profile['out_degree'], 'number')} and took {profile['n_incoming']:,}."
+        + pace(person, results)
     )
     figures = {
         "Active days": (profile["active_days"], "{:,}".format),
@@ -96,38 +104,41 @@ def pace(person: Person, results: Results) -> str:
             """,
             **person,
         ):
-            return f" They call every {duration(fit['burst_s'])} in a burst, and every {duration(fit['normal_s'])} otherwise."
+            burst, normal = map(duration, fit.values())
+            return f" They wait {burst} between calls in a burst, and {normal} otherwise."
     return ""
 
 
 def timeline_chart(rows: Rows, threshold_s: float) -> Chart:
     calls = rows.frame
     bursts = calls.groupby("burst").started_at.agg(["min", "max"])
+    outlines = [(start, start, end, end, start, None) for start, end in bursts.itertuples(index=False)]
     shade = charts.line(
-        [time for start, end in bursts.to_numpy() for time in map(pd.Timestamp, (start, start, end, end))],
-        [0, 1.15, 1.15, 0] * len(bursts),
+        [time for outline in outlines for time in outline],
+        [-0.1, 1.1, 1.1, -0.1, -0.1, None] * len(bursts),
         "Burst",
-        charts.CLEAR,
-        fill="tozeroy",
-        fillcolor=charts.faded(ORANGE, 0.2),
+        line={"color": ORANGE, "width": 12},  # So that a burst of a few seconds shows too.
+        fill="toself",
+        fillcolor=ORANGE,
+        opacity=0.22,
         hoverinfo="skip",
     )
+    margin = (calls.started_at.max() - calls.started_at.min()) / 50 + pd.Timedelta(minutes=1)
+    clock = charts.clock_axis(range=[calls.started_at.min() - margin, calls.started_at.max() + margin])
     strokes = [
         charts.line(
-            *charts.segments(times, [0] * len(times), times, [1] * len(times)), name, colour, hoverinfo="x"
+            *charts.segments(times, [0] * len(times), times, [top] * len(times)), name, colour, hoverinfo="x"
         )
-        for name, colour, times in [
-            ("Low activity", BLUE, calls.started_at[~calls.is_high]),
-            ("High activity", ORANGE, calls.started_at[calls.is_high]),
+        for name, colour, top, times in [
+            ("Low activity", BLUE, 1, calls.started_at[~calls.is_high]),
+            ("High activity", ORANGE, 0.7, calls.started_at[calls.is_high]),
         ]
     ]
     return Chart(
         f"{'The first ' * rows.is_cut}{count(len(calls), 'call')}, {count(len(bursts), 'burst')}",
         f"Figure 1. A call is high activity if it starts within {duration(threshold_s)} of the one before.",
         rows,
-        charts.figure(
-            [shade, *strokes], charts.clock_axis(), charts.axis(visible=False, range=[0, 1.15]), 190
-        ),
+        charts.figure([shade, *strokes], clock, charts.axis(visible=False, range=[0, 1.1]), 190),
     )
 
 
@@ -143,7 +154,7 @@ def day_timeline(person: Person, days: dict[Any, int], results: Results) -> Bloc
         key=f"day {person['subscriber_id']}",
     )
     thresholds = sorted({*map(float, THRESHOLDS_S), usual})
-    threshold_s = right.select_slider("Threshold", thresholds, usual, "{:,g} s".format)
+    threshold_s = right.select_slider("Threshold", thresholds, usual, duration)
     rows = results.rows(
         "from call_labels($subscriber_id, $threshold_s) where day = $day order by call_id",
         MOST_DRAWN,
@@ -156,7 +167,14 @@ def day_timeline(person: Person, days: dict[Any, int], results: Results) -> Bloc
 
 def one_day(person: Person, results: Results) -> Blocks:
     rows = results.rows(
-        "select day, count(*) from calls where caller_id = $subscriber_id group by day order by day", **person
+        """
+        select day, count(*)
+        from internal.calls_by_caller
+        where caller_id = $subscriber_id
+        group by day
+        order by day
+        """,
+        **person,
     )
     if len(rows):
         yield Fragment(partial(day_timeline, person, rows.pairs()))
@@ -183,7 +201,7 @@ PARAMETERS = """
 TABLES = [
     (
         "Parameters of the two-state model",
-        "Low and high bound the 95% interval of the likelihood fit. The paper's threshold estimator is biased.",
+        "Low and high bound the 95% interval of the likelihood fit. The threshold fit is biased.",
         PARAMETERS,
     ),
     (
@@ -209,7 +227,12 @@ TABLES = [
     (
         "Their RPIs",
         "Each links to its tree and its calls.",
-        "select * rename (n_children as n_reached) from rpis_of($number)",
+        """
+        select rpi_id, started_at, role, n_children as people_reached, n_subscribers, depth, topology
+        from internal.rpis_by_member
+        where subscriber_id = $subscriber_id
+        order by rpi_id
+        """,
     ),
     (
         "Churn risk",
@@ -221,10 +244,10 @@ TABLES = [
 
 def sections_for(person: Person) -> list[Section]:
     return [
-        partial(summary, person),
+        partial(opening, person),
         partial(one_day, person),
         *personal_charts.sections_for(person["subscriber_id"]),
-        *(listing(title, caption, sql, **person) for title, caption, sql in TABLES),
+        tables(*(listing(title, caption, sql, **person) for title, caption, sql in TABLES)),
     ]
 
 
@@ -239,11 +262,10 @@ def one_subscriber(results: Results) -> Blocks:
     if wanted:
         found = matches(results, wanted)
         if not len(found):
-            yield notice(
-                f"No number holds “{wanted}”.{' This file holds pseudonyms, not numbers.' * bool(results.recipe.key_id)}"
-            )
+            hint = " This file holds pseudonyms, not numbers." if results.recipe.key_id else ""
+            yield notice(f"No number holds “{wanted}”.{hint}")
             return
-        if len(found) > 1 and found.frame.number[0] != wanted:
+        if len(found) > 1 and found.frame.number[0] not in (wanted, bare(wanted)):
             yield Table("Several numbers match", "Follow a link, or type more of the number.", found)
             return
         st.query_params["id"] = str(found.frame.subscriber_id[0])

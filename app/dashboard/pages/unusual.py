@@ -13,19 +13,7 @@ def opening(results: Results) -> Blocks:
 
 
 def habits_chart(results: Results) -> Chart:
-    rows = results.rows("""
-        select
-            coalesce(kind, 'other') as kind,
-            round(10 ** round(log10(profiles.out_degree), 1)) as out_degree,
-            round(profiles.outgoing_share * 25) / 25 as outgoing_share,
-            count(*) as n_people
-        from caller_profiles as profiles
-        join subscribers using (subscriber_id)
-        left join unusual_callers using (subscriber_id)
-        where is_fully_logged and profiles.n_outgoing >= 50
-        group by all
-        order by all
-    """)
+    rows = results.rows("from internal.caller_habits")
     cells = rows.frame
     traces = [
         charts.dots(
@@ -42,7 +30,7 @@ def habits_chart(results: Results) -> Chart:
     ]
     return Chart(
         "Whom they call, and whether they are called",
-        "Subscribers with 50 calls or more. A larger dot holds more of them.",
+        "Subscribers who made 50 calls or more. A larger dot holds more of them.",
         rows,
         charts.figure(
             traces,
@@ -61,7 +49,7 @@ def class_chart(results: Results) -> Chart:
     labels = [f"{share:.0%}" for share in classes.share]
     return Chart(
         "The law of their gaps",
-        "Jiang and others found Weibull gaps among ordinary callers, and power laws among machines and fraud.",
+        "Ordinary callers tend to have Weibull gaps, and machines and fraud a power law.",
         rows,
         charts.figure(
             [
@@ -80,7 +68,7 @@ LEADS = listing(
     "Likely machines and telesales",
     "Those with the most signs come first. These are leads for an analyst, not proof.",
     """
-    select subscriber_id, number, kind, n_outgoing as calls_made, outgoing_share, out_degree, diversity, reason
+    select subscriber_id, number, kind, n_outgoing as calls_made, out_degree as numbers_called, reason
     from unusual_callers
     order by rank
     """,

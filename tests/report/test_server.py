@@ -1,0 +1,51 @@
+"""Who can reach the report, and how it starts and stops."""
+
+import signal
+import socket
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+
+from tests.report.browser import served
+from tests.support import run_cli
+
+
+def status(url, **headers):
+    with closing(HTTPConnection(urlsplit(url).netloc, timeout=60)) as connection:
+        connection.request("GET", "/", headers=headers)
+        return connection.getresponse().status
+
+
+def test_it_listens_on_loopback_only_and_refuses_other_sites(full, monkeypatch):
+    monkeypatch.setenv("STREAMLIT_SERVER_ADDRESS", "0.0.0.0")
+    with served(full) as (process, url):
+        assert status(url) == 200
+        assert status(url, Host="elsewhere.test") == status(url, Origin="http://elsewhere.test") == 403
+        (server,) = psutil.Process(process.pid).children()
+        assert {each.laddr.ip for each in server.net_connections()} == {"127.0.0.1"}
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_the_server_ends_with_the_command(full, stop):
+    with served(full) as (process, _):
+        (server,) = psutil.Process(process.pid).children()
+        process.send_signal(stop)
+        assert "://" not in process.stdout.read()
+        psutil.wait_procs([server], timeout=5)
+        assert not server.is_running() or server.status() == psutil.STATUS_ZOMBIE
+
+
+def test_a_busy_port_or_a_wrong_file_gets_one_line(full, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        for arguments, message in [
+            ([full, "--port", busy.getsockname()[1]], "Choose another with --port"),
+            ([full, "--port", 70_000], "must be from 1 to"),
+            ([tmp_path / "absent.duckdb"], "There is no file"),
+        ]:
+            outcome = run_cli("report", *arguments, "--no-browser", timeout=120)
+            assert outcome.returncode != 0
+            assert message in outcome.stderr
+            assert outcome.stderr.count("\n") == 1
