@@ -43,7 +43,7 @@ def update_laws(sheet: Sheet, model: Floats, new: Floats, information: Floats) -
         new[j, FAMILY] = model[j, FAMILY]
         if model[j, FAMILY] == EXPONENTIAL:
             rate = math.exp(-location)
-            rounding = 1 - rate / math.tanh(rate / 2)
+            rounding = 1 - rate / math.tanh(rate / 2) if sheet.least[0] < FINE else -1.0
             by_location += rate * (sums[j, FIRST] + long * (sheet.least[0] - shape)) + long * rounding
             new[j, LOCATION] = location + math.log(max(1 + by_location / weight, 1e-9))
             information[j, LOCATION] = weight

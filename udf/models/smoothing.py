@@ -42,7 +42,9 @@ def emit(sheet: Sheet, model: Floats) -> None:
     for j in range(n_states):
         location, shape = model[j, LOCATION], model[j, SHAPE]
         is_exponential = model[j, FAMILY] == EXPONENTIAL
-        if is_exponential:
+        if is_exponential and not n_exact:  # The geometric law of the same mean.
+            scale, level = math.log1p(math.exp(-location)), -math.log1p(math.exp(location))
+        elif is_exponential:
             scale = math.exp(-location)
             level = 2 * math.log(-math.expm1(-scale)) + location + scale * (1 + shape - sheet.least[0])
         else:

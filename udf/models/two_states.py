@@ -44,11 +44,12 @@ def highest_optimum(sheet: Sheet, day_sizes: Ints, n_gaps: int) -> tuple[Floats,
     climb(sheet, day_sizes, high, 0.0, ROUGH)
     have_met = abs(low[BURST, LOCATION] - high[BURST, LOCATION]) < 0.2
     are_distinct = low[NORMAL, LOCATION] - high[BURST, LOCATION] > 1
-    if have_met and are_distinct and count_from(sheet, least + 1) >= 0.98 * n_gaps:
+    has_ties = n_gaps - count_from(sheet, least + 1) > max(0.02 * n_gaps, 1)
+    if have_met and are_distinct and not has_ties:
         mix(low, high, 0.5, low)
         return low, climb(sheet, day_sizes, low, 0.0, CLOSE)
     model, highest = low, -math.inf
-    for start in range(len(models)):
+    for start in range(len(models) - 1 + has_ties):  # Without ties, the last start closes in on a single gap.
         log_likelihood = climb(sheet, day_sizes, models[start], 0.0, CLOSE)
         if log_likelihood > highest:
             model, highest = models[start], log_likelihood
@@ -81,8 +82,8 @@ def observed_information(sheet: Sheet, model: Floats) -> Floats:
                 departures = counts[i, BURST] + counts[i, NORMAL]
                 slopes[k, free] = counts[i, j - MOVES] - departures * sheet.moves[i, j - MOVES, 0]
     for i in range(n):
-        for j in range(n):
-            matrix[i, j] = (slopes[0, j] - slopes[i + 1, j] + slopes[0, i] - slopes[j + 1, i]) / NUDGE / 2
+        for j in range(i, n):  # Later parameters rest on fewer gaps, so their slopes carry less rounding.
+            matrix[i, j] = matrix[j, i] = (slopes[0, j] - slopes[i + 1, j]) / NUDGE
     return matrix
 
 
