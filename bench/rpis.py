@@ -1,7 +1,7 @@
 """Finding RPIs, against Reticula and against a bare DuckDB and SciPy script; and in two extreme shapes.
 
-Both peers find connected groups of calls, which merge where RPIs do not, and store nothing. Every RPI must lie
-within one of Reticula's groups, so the two are checked that far.
+Both peers find connected groups of calls, which merge where RPIs do not, and store nothing. Every RPI lies
+within one such group, so Reticula's groups of four calls or more must hold as many calls as the RPIs do.
 """
 
 from collections.abc import Iterator
@@ -14,21 +14,26 @@ import pyarrow as pa
 import calltide
 from bench import harness
 from bench.harness import WORK, Result
+from bench.logs import simulated
 from calltide.engine.steps import plan
 
 DAYS = 20
 CALLS_PER_DAY = 5
+OUTPUT = WORK / "rpis.duckdb"
+READING = ["calls", "subscribers"]
 RPI_TABLES = ["rpis", "rpi_nodes"]
 CHANCE_TABLES = ["propagation_tests", "window_sweep"]
 
 RETICULA = """
 import sys, duckdb, reticula as ret
 rows = duckdb.execute(
-    "select caller::bigint, callee::bigint, epoch(start), coalesce(duration, 0)::double from read_parquet(?)", [sys.argv[1]]
+    "select caller[5:]::bigint, callee[5:]::bigint, epoch(start), duration::double from read_parquet(?)",
+    [sys.argv[1]],
 ).fetchall()
 types = ret.int64, ret.double
 edge = ret.directed_delayed_temporal_hyperedge[types]
-network = ret.directed_delayed_temporal_hypernetwork[types]([edge([a, b], [a, b], t, t + d) for a, b, t, d in rows])
+edges = [edge([a, b], [a, b], t, t + d) for a, b, t, d in rows]
+network = ret.directed_delayed_temporal_hypernetwork[types](edges)
 graph = ret.make_implicit_event_graph(network, ret.temporal_adjacency.limited_waiting_time[edge](1200))
 print(sum(len(group) for group in ret.weakly_connected_components(graph) if len(group) >= 4))
 """
@@ -59,46 +64,44 @@ print(time.perf_counter() - start)
 """
 
 
-def simulated(n_calls: int) -> Path:
-    path = WORK / f"rpis-{n_calls}.parquet"
-    if not path.exists():
-        WORK.mkdir(exist_ok=True)
-        subscribers = n_calls // (DAYS * CALLS_PER_DAY)
-        options = {"late_share": 0, "away_share": 0, "churn_rate": 0, "cells": 0}
-        calltide.simulate(path, subscribers=subscribers, days=DAYS, calls_per_day=CALLS_PER_DAY, **options)
-    return path
+def steady_log(n_calls: int) -> Path:
+    options = {"late_share": 0, "away_share": 0, "churn_rate": 0, "cells": 0, "calls_per_day": CALLS_PER_DAY}
+    return simulated(f"rpis-{n_calls}", subscribers=n_calls // (DAYS * CALLS_PER_DAY), days=DAYS, **options)
 
 
-def one_value(path: Path, sql: str, *parameters: object) -> float:
-    with duckdb.connect(path, read_only=True) as con:
-        return con.execute(sql, parameters).fetchone()[0]
+def one_value(sql: str) -> float:
+    with duckdb.connect(OUTPUT, read_only=True) as con:
+        return con.execute(sql).fetchone()[0]
 
 
-def stage_seconds(path: Path, tables: list[str], given: list[str]) -> float:
-    """The time of the steps that `tables` need beyond `given`, with the loading of their UDFs."""
+def stage_seconds(tables: list[str], given: list[str]) -> float:
+    """The time of the steps that `tables` need beyond `given`, with the loading of their compiled code."""
     steps = {step.name for step in plan(tables)} - {step.name for step in plan(given)}
-    return one_value(path, "select sum(seconds) from internal.work_done where step in ?", sorted(steps))
+    return sum(seconds for name, seconds in harness.step_seconds(OUTPUT).items() if name in steps)
 
 
 def against_reticula(n_calls: int) -> Result:
-    log, output = simulated(n_calls), WORK / "rpis.duckdb"
-    ours = min(harness.calltide("build", log, "-o", output, "--only", ",".join(RPI_TABLES)) for _ in range(2))
+    log = steady_log(n_calls)
+    ours = min(harness.build(log, "--only", ",".join(RPI_TABLES), output=OUTPUT) for _ in range(2))
     theirs = harness.python("-c", RETICULA, log)
+    grouped, in_rpis = int(theirs.output.split()[-1]), one_value("select sum(n_calls) from rpis")
     ratio = theirs.seconds / ours.seconds
-    figure = f"{ratio:.1f} times Reticula ({ours.seconds:.1f} s, {ours.peak_mb:.0f} MB; {theirs.seconds:.1f} s, {theirs.peak_mb:.0f} MB)"
+    figure = (
+        f"{ratio:.1f} times Reticula ({ours.seconds:.1f} s, {ours.peak_mb:.0f} MB; {theirs.seconds:.1f} s,"
+        f" {theirs.peak_mb:.0f} MB); {in_rpis:,} calls in RPIs, {grouped:,} in its groups"
+    )
     return Result(f"File to RPIs, {n_calls:,} calls", figure, "10 times", ratio >= 10)
 
 
 def against_bare_script(n_calls: int) -> Iterator[Result]:
-    output = WORK / "rpis.duckdb"
-    run = harness.calltide(
-        "build", simulated(n_calls), "-o", output, "--only", ",".join(RPI_TABLES + CHANCE_TABLES)
-    )
-    ours = stage_seconds(output, RPI_TABLES, ["calls", "subscribers"])
-    chance = stage_seconds(output, CHANCE_TABLES, RPI_TABLES)
-    bare = harness.python("-c", BARE, output)
+    run = harness.build(steady_log(n_calls), "--only", ",".join(RPI_TABLES + CHANCE_TABLES), output=OUTPUT)
+    ours, chance = stage_seconds(RPI_TABLES, READING), stage_seconds(CHANCE_TABLES, RPI_TABLES)
+    bare = harness.python("-c", BARE, OUTPUT)
     theirs = float(bare.output)
-    figure = f"{ours / theirs:.2f} of the bare script ({ours:.1f} s, {run.peak_mb:.0f} MB; {theirs:.1f} s, {bare.peak_mb:.0f} MB)"
+    figure = (
+        f"{ours / theirs:.2f} of the bare script ({ours:.1f} s, {run.peak_mb:.0f} MB;"
+        f" {theirs:.1f} s, {bare.peak_mb:.0f} MB)"
+    )
     yield Result(f"RPI stage, {n_calls:,} calls", figure, "at most 1", ours <= theirs)
     figure = f"{chance / ours:.2f} of the RPI stage ({chance:.1f} s)"
     yield Result(
@@ -114,10 +117,9 @@ def one_tree_seconds(shape: str, n_calls: int) -> float:
         "start": np.datetime64("2024-01-01T05:00", "ms") + caller * 80_000_000 // n_calls,
         "duration": np.random.default_rng(0).exponential(600, n_calls).round(),
     }
-    output = WORK / "rpis.duckdb"
-    calltide.build(pa.table(log), output, only=RPI_TABLES, service_calls_per_day=1e9, day_start_hour=4)
-    assert one_value(output, "select max(n_calls) from rpis") == n_calls
-    return stage_seconds(output, RPI_TABLES, ["calls", "subscribers"])
+    calltide.build(pa.table(log), OUTPUT, only=RPI_TABLES, service_calls_per_day=1e9, day_start_hour=4)
+    assert one_value("select max(n_calls) from rpis") == n_calls
+    return stage_seconds(RPI_TABLES, READING)
 
 
 def in_extreme_shapes() -> Iterator[Result]:

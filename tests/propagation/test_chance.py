@@ -4,16 +4,11 @@ from datetime import timedelta
 import numpy as np
 import pytest
 
-from calltide.udf.propagation.chance import compare_with_chance
+from calltide.udf.propagation.chance import tail_p_value
 from calltide.udf.propagation.sample import DAY_SPACING, Log
 from tests.propagation import oracle
 from tests.propagation.oracle import MONDAY
-from tests.propagation.traffic import as_sample, as_table, independent_callers
-
-
-def relay_test(seed, **traffic):
-    sample = as_sample(*independent_callers(np.random.default_rng(seed), **traffic))
-    return compare_with_chance(sample, np.array([1200.0]), 5, 19, seed)[0]
+from tests.propagation.traffic import as_sample, as_table, independent_callers, relay_test
 
 
 def test_observed_values_equal_the_oracles_under_every_window(build):
@@ -76,17 +71,30 @@ def test_independent_callers_give_a_ratio_of_one_and_p_values_that_hold_their_si
     assert 0.38 < np.mean(p_values <= 0.5) < 0.6
 
 
-@pytest.mark.parametrize("sample_calls", [None, 12_000, 2_500])
+@pytest.mark.parametrize(
+    ("n_people", "n_days", "sample_calls"), [(1000, 14, None), (1000, 14, 20_000), (12_000, 5, 20_000)]
+)
 @pytest.mark.parametrize("relayed_share", [0, 0.03])
-def test_relayed_calls_are_found_in_whole_and_in_sampled_logs(build, relayed_share, sample_calls):
-    log = as_table(*independent_callers(np.random.default_rng(1), 1000, 14, relayed_share))
+def test_relays_are_found_in_a_whole_log_in_some_days_and_in_some_hours(
+    build, relayed_share, n_people, n_days, sample_calls
+):
+    log = as_table(*independent_callers(np.random.default_rng(1), n_people, n_days, relayed_share))
     con = build(log, only=["propagation_tests"], null_sample_calls=sample_calls, day_start_hour=4)
     query = "select ratio, p_value, n_calls from propagation_tests where statistic = 'relays'"
     ratio, p_value, n_calls = con.execute(query).fetchone()
     assert 0.7 < n_calls / sample_calls < 1.01 if sample_calls else n_calls > 0.99 * len(log)
-    assert (p_value <= 0.01) == (relayed_share > 0)
-    if not relayed_share and not sample_calls:
+    if relayed_share:
+        assert p_value < 0.001
+    else:
+        assert p_value > 0.01
         assert 0.95 < ratio < 1.05
+
+
+def test_the_tail_errs_upwards_on_clustered_counts_and_leaves_small_ones_alone():
+    rng = np.random.default_rng(0)
+    p_values = [tail_p_value(row[0], row[1:]) for row in rng.negative_binomial(30, 0.25, (10_000, 100))]
+    assert np.mean(np.array(p_values) <= 0.002) < 0.002
+    assert tail_p_value(9, rng.poisson(0.1, 99)) == tail_p_value(60, np.full(99, 50)) == 1
 
 
 def test_a_weekday_and_a_weekend_day_cannot_be_shuffled(build):

@@ -6,6 +6,7 @@ import pytest
 
 from calltide.udf.propagation.stability import measure_stability
 from tests.propagation.oracle import MONDAY
+from tests.propagation.truth import score
 
 
 def star(leader, day, hour=6):
@@ -81,3 +82,10 @@ def test_leaders_are_ranked_and_told_from_hubs(build):
         (False, True, 1, 20, 0),
         (False, False, 28, 1, 0),
     ]
+
+
+def test_planted_rpis_and_leaders_are_found_amid_ordinary_traffic(tmp_path):
+    result = score(tmp_path, subscribers=4000, days=40)
+    assert result.n_rpis > 500 and result.n_leaders >= 10
+    assert result.found >= 0.95
+    assert result.precision >= 0.9

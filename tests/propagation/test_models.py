@@ -106,7 +106,7 @@ def test_a_build_recovers_the_call_sequence_model_and_its_rpis(build):
         caller, callee = rng.integers(400, n_people, (2, 2000))
         days.append(as_table(caller, callee, day, rng.uniform(4, 17, 2000) * 3600, rng.exponential(60, 2000)))
     con = build(pa.concat_tables(days), only=["sequence_model", "leader_daily_counts"], day_start_hour=4)
-    (fit,) = con.execute("from sequence_model").to_arrow_table().to_pylist()
+    (fit,) = con.sql("from sequence_model").to_arrow_table().to_pylist()
     for name in "mu", "sigma", "mean_gap_s", "prompted_share":
         assert fit[name] == pytest.approx(getattr(LEADER_MODEL, name), rel=0.08)
     assert (fit["n_people"], fit["runs_per_day"]) == pytest.approx((400, 0.5), rel=0.1)

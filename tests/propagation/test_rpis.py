@@ -15,8 +15,8 @@ def stored_rpis(con):
     number = dict(con.execute("select subscriber_id, number from subscribers").fetchall()) | {None: None}
     found = []
     for rpi_id, day, started_at, duration_s, source, leader, *shape in con.execute(
-        """select rpi_id, day, started_at, duration_s, source_id, leader_id, n_calls, n_subscribers, depth, topology
-        from rpis order by rpi_id"""
+        """select rpi_id, day, started_at, duration_s, source_id, leader_id,
+        n_calls, n_subscribers, depth, topology from rpis order by rpi_id"""
     ).fetchall():
         nodes = con.execute(
             "select subscriber_id, parent_id, depth, n_children from rpi_nodes where rpi_id = ?", [rpi_id]

@@ -3,6 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
+from calltide.udf.propagation.chance import compare_with_chance
 from calltide.udf.propagation.sample import Sample
 
 FIRST_DAY = np.datetime64("2024-01-01T04:00:00")
@@ -17,12 +18,12 @@ def as_table(caller, callee, day, start_s, duration_s, **more):
     return pa.table({**text, "start": start, "duration": np.ceil(duration_s)})
 
 
-def independent_callers(rng, n_people=300, n_days=28, relayed_share=0.0):
+def independent_callers(rng, n_people=300, n_days=28, relayed_share=0.0, log_rate=0.3):
     """Bursty callers with their own rates, hours, contacts and joining days, and quieter, later weekends.
 
     Returns (caller, callee, day, start_s, duration_s).
     """
-    rate = rng.lognormal(0.3, 0.8, n_people)
+    rate = rng.lognormal(log_rate, 0.8, n_people)
     midday_s = rng.normal(10 * 3600, 3600, n_people)
     joined = np.where(rng.random(n_people) < 0.5, 0, rng.integers(n_days, size=n_people))
     contacts = (np.arange(n_people)[:, None] + rng.integers(1, n_people, (n_people, 8))) % n_people
@@ -55,3 +56,27 @@ def as_sample(caller, callee, day, start_s, duration_s):
     days = np.unique(active_day)
     calls = np.arange(len(caller)), *np.int32([caller, callee, day]), np.int64(start_s) * 10**6, duration_s
     return Sample(*calls, active_caller, active_day, people, people, days, days[days % 7 >= 5])
+
+
+def relay_test(seed, replicas=19, **traffic):
+    sample = as_sample(*independent_callers(np.random.default_rng(seed), **traffic))
+    return compare_with_chance(sample, np.array([1200.0]), 5, replicas, seed)[0]
+
+
+def wandering_cells(rng, caller, day, start_s, n_cells=8):
+    """Cells that owe nothing to calls: two hours at a time at home, at a crowded lunch or anywhere."""
+    shape = caller.max() + 1, day.max() + 1, 12
+    cells = np.where(
+        rng.random(shape) < 0.5,
+        rng.integers(n_cells, size=(shape[0], 1, 1)),
+        rng.integers(n_cells, size=shape),
+    )
+    cells[..., 4][rng.random(shape[:2]) < 0.6] = 0
+    return cells[caller, day, (start_s // 7200).astype(int)]
+
+
+def wandering_log(seed, relayed_share=0.1):
+    """Busy callers who make many RPIs and no meetings."""
+    rng = np.random.default_rng(seed)
+    calls = independent_callers(rng, 100, 21, relayed_share, log_rate=1.5)
+    return as_table(*calls, cell=wandering_cells(rng, calls[0], calls[2], calls[3]))

@@ -10,17 +10,21 @@ with planted as (
     from read_csv(?) as planted
     left join subscribers as callers on callers.number = caller
     left join subscribers as callees on callees.number = callee
-    left join calls on caller_id = callers.subscriber_id and callee_id = callees.subscriber_id and started_at = start
+    left join calls on caller_id = callers.subscriber_id
+        and callee_id = callees.subscriber_id and started_at = start
     left join rpi_calls using (call_id)
 ),
-pieces as (select day, rpi, count(rpi_id) / any_value(n_calls) as share from planted group by day, rpi, rpi_id)
+pieces as (
+    select day, rpi, count(rpi_id) / any_value(n_calls) as share from planted group by day, rpi, rpi_id
+)
 select count(*), avg((share > 0.5)::integer), avg((share = 1)::integer)
 from (select max(share) as share from pieces group by day, rpi)
 """
 
 PRECISION = """
 with planted as (select number from read_csv(?) where kind = 'leader')
-select count(*), avg((number in (from planted))::integer) from leaders where rank <= (select count(*) from planted)
+select count(*), avg((number in (from planted))::integer)
+from leaders where rank <= (select count(*) from planted)
 """
 
 

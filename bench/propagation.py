@@ -1,0 +1,65 @@
+"""Propagation on simulated logs with a known truth: the size and power of its tests, and what it finds."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+import calltide
+from bench.harness import WORK, Result
+from tests.propagation.traffic import relay_test, wandering_log
+from tests.propagation.truth import score
+
+LEVELS = 0.05, 0.01, 0.001
+
+
+def rejected(p_values: list[float]) -> str:
+    return ", ".join(f"{np.mean(np.array(p_values) <= level):.1%} at {level}" for level in LEVELS)
+
+
+def relays(n_logs: int, n_people: int, relayed_share: float) -> Result:
+    tests = [
+        relay_test(seed, 99, n_people=n_people, n_days=21, relayed_share=relayed_share)
+        for seed in range(n_logs)
+    ]
+    ratios = [test.observed / test.expected for test in tests]
+    figure = f"ratio {np.mean(ratios):.3f} (sd {np.std(ratios):.3f}); {rejected([t.p_value for t in tests])}"
+    work = f"Relays, {n_logs} logs of {n_people:,} callers, {relayed_share:.0%} relayed"
+    if relayed_share:
+        return Result(work, figure)
+    return Result(work, figure, "0.95 to 1.05", 0.95 <= np.mean(ratios) <= 1.05)
+
+
+def planted(seed: int, is_judged: bool = False, **options: float) -> Result:
+    got = score(WORK, seed=seed, **options)
+    figure = (
+        f"of {got.n_rpis:,} RPIs {got.found:.1%} found, {got.whole:.1%} whole;"
+        f" precision {got.precision:.0%} in the top {got.n_leaders}"
+    )
+    verdict = ("95% and 90%", got.found >= 0.95 and got.precision >= 0.9) if is_judged else ()
+    return Result(f"Planted, {options}", figure, *verdict)
+
+
+def meetings(name: str, logs: Iterator[Path | pa.Table]) -> Result:
+    output, rows = WORK / "meetings.duckdb", []
+    for log in logs:
+        calltide.build(log, output, only="colocation", day_start_hour=4)
+        with calltide.connect(output) as con:
+            rows += con.execute("select observed, expected, p_value from colocation").fetchall()
+    observed, expected, p_values = zip(*rows, strict=True)
+    figure = f"{np.mean(observed):.1%} met against {np.mean(expected):.1%}; {rejected(list(p_values))}"
+    return Result(f"Co-location, {len(rows)} logs, {name}", figure)
+
+
+def run() -> Iterator[Result]:
+    for n_logs, n_people, relayed_share in (2000, 100, 0), (100, 1000, 0), (100, 100, 0.03), (50, 1000, 0.03):
+        yield relays(n_logs, n_people, relayed_share)
+    yield planted(1, is_judged=True, subscribers=10_000)
+    yield planted(2, is_judged=True, subscribers=10_000, days=30)
+    yield planted(3, subscribers=10_000, days=30, calls_per_day=3)
+    yield planted(4, subscribers=10_000, days=30, calls_per_day=13)
+    yield meetings("shared homes and a crowded hour", map(wandering_log, range(100)))
+    for share in 0, 0.3:
+        logs = (calltide.simulate(WORK / "meetings.parquet", seed=i, meeting_share=share) for i in range(15))
+        yield meetings(f"meetings after {share:.0%} of planted RPIs", logs)

@@ -1,0 +1,70 @@
+from collections import defaultdict
+from datetime import timedelta
+
+import numpy as np
+import pytest
+from scipy.stats import binom
+
+import calltide
+from calltide.udf.propagation.colocation import meetings_p_value
+from tests.propagation.traffic import wandering_log
+
+
+def next_cells(sightings, pair, day, moment):
+    """The pair's first cells within the hour, if they were apart and both are seen."""
+    seen = [sightings[person, day] for person in pair]
+    before = [[cell for at, cell in each if at <= moment] for each in seen]
+    after = [[cell for at, cell in each if moment < at <= moment + timedelta(hours=1)] for each in seen]
+    is_case = all(before + after) and before[0][-1] != before[1][-1]
+    return (after[0][0], after[1][0]) if is_case else None
+
+
+def test_pairs_equal_a_plain_count(build):
+    con = build(wandering_log(0), only=["colocation_pairs"], day_start_hour=4)
+    sightings, expected = defaultdict(list), []
+    for person, day, *seen in con.execute(
+        "select caller_id, day, started_at, cell from calls order by call_id"
+    ).fetchall():
+        sightings[person, day].append(seen)
+    for rpi_id, day, started_at, duration_s, *pair in con.execute(
+        """select rpi_id, day, started_at, duration_s, subscriber_id, parent_id
+        from rpis join rpi_nodes using (rpi_id, day) order by rpi_id, subscriber_id"""
+    ).fetchall():
+        end = started_at + timedelta(seconds=duration_s)
+        if own := next_cells(sightings, pair, day, end):
+            shifts = [timedelta(days=n) for n in range(-21, 22) if n]
+            alike = [by for by in shifts if ((day + by).weekday() > 4) == (day.weekday() > 4)]
+            others = [
+                a == b
+                for a, b in filter(None, (next_cells(sightings, pair, day + by, end + by) for by in alike))
+            ]
+            has_met = own[0] == own[1]
+            expected.append((rpi_id, *pair, has_met, own[0] if has_met else None, len(others), sum(others)))
+    assert 100 < len(expected) < 2000
+    assert con.execute("from colocation_pairs").fetchall() == expected
+
+
+def test_the_p_value_is_exact_far_into_the_tail():
+    assert meetings_p_value(60, np.full(100, 0.1)) == pytest.approx(binom.sf(59, 100, 0.1), rel=1e-9, abs=0)
+    assert meetings_p_value(2, np.array([0.5, 0.2])) == pytest.approx(0.1)
+    assert meetings_p_value(1, np.array([1.0, 0.0])) == 1
+
+
+@pytest.mark.parametrize("meeting_share", [0, 0.3])
+def test_planted_meetings_are_found_and_no_others(build, tmp_path, meeting_share):
+    log = calltide.simulate(tmp_path / "log.parquet", days=60, calls_per_day=2, meeting_share=meeting_share)
+    con = build(log, only=["propagation_findings"], null_replicas=1)
+    n_pairs, p_value = con.execute("select n_pairs, p_value from colocation").fetchone()
+    assert n_pairs > 30
+    assert p_value < 0.001 if meeting_share else p_value > 0.05
+    assert ("do precede meetings" in str(con.execute("from propagation_findings").fetchall())) == bool(
+        meeting_share
+    )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_shared_homes_and_a_crowded_hour_are_no_meetings(build, seed):
+    con = build(wandering_log(seed), only=["colocation"], day_start_hour=4)
+    n_met, p_value = con.execute("select n_met, p_value from colocation").fetchone()
+    assert n_met > 10
+    assert p_value > 0.01
