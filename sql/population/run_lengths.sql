@@ -32,7 +32,7 @@ select
     length,  -- Calls in the run.
     n_runs,  -- Runs of this length.
     n_runs / sum(n_runs) over (partition by choice, is_high) as share,  -- Their share of such runs at this threshold.
-    if(is_high, memoryless, null) as n_memoryless,  -- For e_h, the runs expected if each subscriber went on with a fixed probability of their own.
+    if(is_high, memoryless, null) as n_memoryless,  -- For e_h, the runs expected if each subscriber's were geometric, with a mean of their own.
     if(is_high, reshuffled, null) as n_reshuffled,  -- For e_h, the runs expected if each day's high-activity calls were split among its runs at random.
     n_people  -- Subscribers with a run of this length.
 from pooled, study_thresholds

@@ -1,7 +1,7 @@
 -- Do differences between memoryless people explain the long bursts of the population? One row per threshold.
--- Long runs of high activity are counted against the number expected if each subscriber went on with a fixed
--- probability of their own. If there are too many, each day's runs are compared with that day reshuffled: memory
--- makes them less equal, which shows best in the number of runs of one call.
+-- Long runs of high activity are counted against the number expected if each subscriber's were geometric, with a mean of
+-- their own. If there are too many, each day's runs are compared with that day reshuffled: memory makes them less
+-- equal, which shows best in the number of runs of one call.
 -- build: table
 with tails as (
     select
@@ -27,7 +27,7 @@ select
     length as long_run,  -- The least e_h that counts as long: the last that 1% of memoryless runs, and at least 10, reach.
     observed as n_long,  -- Long runs in the log.
     memoryless as n_memoryless,  -- Long runs expected of memoryless subscribers.
-    observed / memoryless as ratio,  -- n_long over n_memoryless.
+    observed / memoryless as ratio,  -- n_long over n_memoryless. It falls below 1 where many runs last until the day ends.
     (singles - reshuffled_singles) / sqrt(nullif(reshuffled_singles * (1 - reshuffled_singles / n_all), 0)) as memory_z,  -- The excess of runs of one call over the reshuffled days, in binomial deviations, which errs towards 0.
     case
         when observed <= memoryless + 2.33 * sqrt(memoryless) then 'people'

@@ -4,7 +4,7 @@ from scipy import stats
 
 from calltide.udf.population.runs import count_runs
 from calltide.udf.population.tails import fit_count_tail
-from tests.population.callers import poisson_population, reinforced_population
+from tests.population.callers import as_log, poisson_population, reinforced_population
 
 
 @pytest.fixture(scope="module")
@@ -35,12 +35,20 @@ def test_their_pooled_runs_have_a_heavy_tail(memoryless):
 
 
 def test_superposition_explains_that_tail(memoryless):
-    rows = memoryless.execute("select threshold, ratio, memory_z, explained_by from superposition")
-    found = {threshold: rest for threshold, *rest in rows.fetchall()}
-    for threshold in 100, 300, 600, 1000, 0.5, 1:
-        assert found[threshold][0] == pytest.approx(1, abs=0.1)
-    for _, memory_z, explanation in found.values():
-        assert abs(memory_z) < 2.33 and explanation != "memory"
+    ratios = dict(memoryless.execute("select threshold, ratio from superposition").fetchall())
+    assert [ratios[threshold] for threshold in (100, 300, 600, 1000, 0.5, 1)] == pytest.approx(
+        [1] * 6, abs=0.1
+    )
+    verdicts = memoryless.execute("select explained_by, abs(memory_z) < 2.33 from superposition").fetchall()
+    assert verdicts == [("people", True)] * 8
+
+
+def test_short_days_do_not_pass_for_long_runs(build):
+    """A day with many calls has short gaps by chance alone, which must not count as an excess."""
+    rng = np.random.default_rng(0)
+    callers = np.repeat(np.arange(150), 600)
+    con = build(as_log(callers, rng.uniform(0, 100 * 86400, len(callers))), only=["superposition"])
+    assert con.execute("select distinct explained_by from superposition").fetchall() == [("people",)]
 
 
 def test_superposition_does_not_explain_real_memory(build):
@@ -51,18 +59,15 @@ def test_superposition_does_not_explain_real_memory(build):
     )
 
 
-@pytest.mark.parametrize("day_size", [4, 40])
-def test_the_expected_counts_are_the_mean_of_simulations(day_size):
+def test_the_expected_counts_are_the_mean_of_simulations():
     rng = np.random.default_rng(0)
-    simulated, memoryless, reshuffled = np.zeros((3, 42))
+    simulated, memoryless, reshuffled = np.zeros((3, 200))
     for _ in range(3000):
-        is_high = (
-            np.cumsum(rng.random(200) < 0.3) % 2
-        )  # A Markov chain that keeps its state with probability 0.7.
-        runs = count_runs(2.0 - 2 * is_high, np.full(200 // day_size, day_size), 0, np.ones(1))
+        days = [np.concatenate([[2.0, *[0] * n] for n in rng.geometric(0.3, 4)]) for _ in range(5)]
+        runs = count_runs(np.concatenate(days), np.array([len(day) for day in days]), 0, np.ones(1))
         np.add.at(simulated, runs.length, runs.n_runs * runs.is_high)
         np.add.at(memoryless, runs.length, runs.n_memoryless)
         np.add.at(reshuffled, runs.length, runs.n_reshuffled)
     noise = 3.5 * np.sqrt(simulated + 1)
     assert np.all(np.abs(reshuffled - simulated) <= noise)
-    assert np.all(np.abs(memoryless - simulated) <= noise + 0.02 * simulated)  # p is estimated from 30 runs.
+    assert np.all(np.abs(memoryless - simulated) <= noise)

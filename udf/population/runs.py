@@ -7,7 +7,8 @@ from numba import njit
 
 from calltide.udf.types import Bools, Floats, Ints
 
-NEGLIGIBLE_RUNS = 1e-4
+NEGLIGIBLE_RUNS = 1e-3
+REACH = 25  # Runs of so many times the busiest day's calls are negligible.
 
 
 class Runs(NamedTuple):
@@ -25,7 +26,7 @@ def count_runs(gaps: Floats, day_sizes: Ints, lone_days: int, thresholds: Floats
     """Count e_h and e_l at each threshold. `lone_days` had one call, so no gap and one low run of 1."""
     if day_sizes.sum() != len(gaps) or day_sizes.min(initial=0) < 0:
         raise ValueError("day_sizes must be counts that add up to the number of gaps")
-    shape = len(thresholds), 2, int(day_sizes.max(initial=0)) + 2
+    shape = len(thresholds), 2, min(REACH * int(day_sizes.max(initial=0)), len(gaps)) + 2
     observed, memoryless, reshuffled = np.zeros(shape, np.int64), np.zeros(shape), np.zeros(shape)
     _tally(gaps, day_sizes, thresholds, observed, memoryless, reshuffled)
     observed[:, 0, 1] += lone_days
@@ -40,8 +41,7 @@ def _tally(
     """Fill counts indexed by threshold, activity (1 is high) and length. Only high runs are expected."""
     starts = np.empty(observed.shape[2] + 1, np.int64)  # The calls of a day at which a run starts.
     for row, threshold in enumerate(thresholds):
-        rooms = np.zeros(observed.shape[2], np.int64)
-        continued = ended = offset = 0
+        all_runs = all_high = offset = 0
         for size in day_sizes:
             starts[0], n_runs, n_high, was_high = 0, 1, 0, False
             for call in range(1, size + 1):
@@ -53,51 +53,23 @@ def _tally(
             starts[n_runs] = size + 1
             for run in range(n_runs):  # Runs alternate, from the low one that opens the day.
                 observed[row, run & 1, starts[run + 1] - starts[run]] += 1
-                rooms[size + 1 - starts[run]] += run & 1
-            _expect_reshuffled(n_runs // 2, n_high, reshuffled[row, 1])
-            continued += n_high - n_runs // 2
-            ended += (n_runs - 1) // 2
-            offset += size
-        _expect_memoryless(rooms, continued, ended, memoryless[row, 1])
+            _expect_splits(n_runs // 2, n_high, reshuffled[row, 1])
+            all_runs, all_high, offset = all_runs + n_runs // 2, all_high + n_high, offset + size
+        _expect_splits(all_runs, all_high, memoryless[row, 1])
 
 
 @njit(cache=True, nogil=True)
-def _go_on(length: int, continued: int, ended: int) -> float:
-    """The chance that a run outlasts `length`, drawing without replacement from the times that runs did.
+def _expect_splits(n_runs: int, n_calls: int, expected: Floats) -> None:
+    """Add the mean counts by length over all ways to split `n_calls` into `n_runs` runs.
 
-    A product of these stands for a power of the true probability. A power of its estimate is too large.
+    Geometric lengths make all splits equally likely, whatever their rate. So this is the unbiased estimate
+    of a geometric law, whose tail is too heavy if its rate is estimated first.
     """
-    left = continued - (length - 1)
-    return left / (left + ended) if left > 0 else 0.0
-
-
-@njit(cache=True, nogil=True)
-def _expect_memoryless(rooms: Ints, continued: int, ended: int, expected: Floats) -> None:
-    """The mean counts over all simulations of a caller who goes on with a fixed probability p.
-
-    `rooms[r]` runs start with r calls left in their day. Such a run reaches length k <= r with
-    probability p ** (k - 1).
-    """
-    able, reach = 0, 1.0
-    for count in rooms:
-        able += count
-    for length in range(1, len(rooms)):
-        if able * reach < NEGLIGIBLE_RUNS:
+    alive = float(n_runs)
+    for length in range(1, len(expected)):
+        if alive <= NEGLIGIBLE_RUNS:
             break
-        go_on = _go_on(length, continued, ended)
-        expected[length] = reach * (able - (able - rooms[length]) * go_on)
-        able -= rooms[length]
-        reach *= go_on
-
-
-@njit(cache=True, nogil=True)
-def _expect_reshuffled(n_runs: int, n_calls: int, expected: Floats) -> None:
-    """Add the mean counts over all ways to split one day's high calls into its number of runs.
-
-    Without memory these are equally likely, whatever that day's rate.
-    """
-    length, alive = 1, float(n_runs)
-    while alive > NEGLIGIBLE_RUNS:
-        go_on = _go_on(length, n_calls - n_runs, n_runs - 1)
+        spare = n_calls - n_runs - (length - 1)
+        go_on = spare / (spare + n_runs - 1) if spare > 0 else 0.0
         expected[length] += alive * (1 - go_on)
-        length, alive = length + 1, alive * go_on
+        alive *= go_on
