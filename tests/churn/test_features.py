@@ -103,7 +103,7 @@ def test_a_number_that_later_becomes_a_service_changes_nothing(features, whole):
         f"""
         from log where day < '{cutoff}'
         union all by name
-        select 'new-' || i as caller, '{leader}' as callee, day + interval 12 hour + to_seconds(i) as start, day
+        select 'new-' || i as caller, '{leader}' as callee, day + to_seconds(43200 + i) as start, day
         from (select distinct day from log where day >= '{cutoff}'), range(1500) as new (i)
         """,
         only=["churn_features", "service_numbers"],

@@ -1,5 +1,8 @@
+import filecmp
+import re
 import stat
 from datetime import timedelta
+from pathlib import Path
 
 import duckdb
 import numpy as np
@@ -13,6 +16,7 @@ from calltide.table_files import write_tables
 from calltide.udf.traffic.ordinary import _burst_states
 from tests.support import run_cli
 
+ROOT = Path(__file__).parents[2]
 INDEPENDENT = {"leaders": 0, "rpis": 0, "relayed_share": 0, "unusual_share": 0}
 STEADY = {"late_share": 0, "away_share": 0, "churn_rate": 0}
 
@@ -63,7 +67,10 @@ def test_gaps_follow_the_written_parameters(simulate, kind, fits):
     survival = con.execute(
         """
         select (p_nb * exp(-lambda_b * gap) + p_bn * exp(-lambda_n * gap)) / (p_nb + p_bn) as survival
-        from (select caller, epoch(start - lag(start) over (partition by caller, day order by start)) - 1 as gap from calls)
+        from (
+            select caller, epoch(start - lag(start) over (partition by caller, day order by start)) - 1 as gap
+            from calls
+        )
         join subscribers on number = caller
         where kind = ? and gap is not null
         """,
@@ -155,3 +162,14 @@ def test_the_command(tmp_path):
     done = run_cli("simulate", "-o", tmp_path / "a.csv", "--subscribers", 30, "--days", 3, "--truth")
     assert done.returncode == 0, done.stderr
     assert csv.read_csv(tmp_path / "a.truth" / "subscribers.csv").num_rows == 30
+
+
+def test_the_sample_is_what_its_command_writes_and_shows_churn(tmp_path, build):
+    command = re.search(
+        r"^calltide (simulate -o data/sample.csv .*)", (ROOT / "docs/simulation.md").read_text(), re.M
+    )
+    (tmp_path / "data").mkdir()
+    assert run_cli(*command[1].split(), cwd=tmp_path).returncode == 0
+    assert filecmp.cmp(tmp_path / "data/sample.csv", ROOT / "data/sample.csv", shallow=False)
+    con = build(ROOT / "data/sample.csv", only=["churn_scores"])
+    assert one(con, "select count(*) from churn_scores") > 50

@@ -44,7 +44,7 @@ def _share_found(found: Ints, passed: Ints, top_shares: Floats) -> Floats:
 
 
 def bootstrap(rankings: list[Ranking], churned: Bools, replicas: int, rng: np.random.Generator) -> Floats:
-    """METRICS by replica and ranking. All rankings see the same resamples, so their differences are paired."""
+    """METRICS by replica and ranking. All rankings see the same resamples, so differences are paired."""
     results: list[list[Floats]] = []
     while len(results) < replicas:
         people = rng.integers(len(churned), size=len(churned))

@@ -29,7 +29,7 @@ def hinges(features: Floats, knots: Floats) -> Floats:
 
 
 def effects(card: Scorecard, features: Floats) -> Floats:
-    """What each feature adds to each person's log odds. No matrix product, whose rounding varies with the batch."""
+    """What each feature adds to each person's log odds. A matrix product would round by the batch."""
     logs = np.log1p(features)
     total = np.zeros_like(logs)
     for j in range(N_KNOTS):

@@ -22,7 +22,8 @@ _REASONS = {
     "calls received: {:.0f} (typically {:.0f})": "calls_received received_lately in_degree",
     "people called: {:.0f} (typically {:.0f})": "out_degree",
     "contacts with calls both ways: {:.0%} (typically {:.0%})": "reciprocity",
-    "contacts who went quiet: {:.0%} (typically {:.0%})": "quiet_contact_share silent_contacts gone_contact_share silent_call_share",
+    "contacts who went quiet: {:.0%} (typically {:.0%})": """quiet_contact_share silent_contacts
+        gone_contact_share silent_call_share""",
     "RPIs joined: {:.0f} (typically {:.0f})": """rpis_joined rpi_trend rpis_as_source rpis_as_leader
         rpis_as_relay rpis_as_leaf star_rpis chain_rpis rpi_size rpi_depth""",
     "others in one of their RPIs who then stopped calling: {:.0%} (typically {:.0%})": """rpi_stopped_share
@@ -55,9 +56,8 @@ def _reasons(added: Floats, features: Floats, typical: Floats) -> list[str]:
     for column, (wording, (quoted, *_)) in enumerate(zip(_REASONS, GROUPS, strict=True)):
         people = by_group[:, column] >= _LEAST_EFFECT
         values, which = np.unique(features[people, quoted].round(2), return_inverse=True)
-        phrases[people, column] = np.array([wording.format(v, typical[quoted]) for v in values], object)[
-            which
-        ]
+        texts = np.array([wording.format(value, typical[quoted]) for value in values], object)
+        phrases[people, column] = texts[which]
 
     leading = np.take_along_axis(phrases, np.argsort(-by_group, kind="stable")[:, :MOST_REASONS], axis=1)
     return ["; ".join(filter(None, row)) or "nothing points to leaving" for row in leading.tolist()]

@@ -1,4 +1,4 @@
-"""Fitting the scorecard by penalised logistic regression, and choosing how much each block of features may say."""
+"""Fitting the scorecard by penalised logistic regression, and choosing the penalties."""
 
 from typing import NamedTuple
 
@@ -66,7 +66,7 @@ class Trainer:
         self._folds = _folds(self._person, self._cases.churned, rng)
 
     def choose(self) -> list[Freedom]:
-        """For each block in turn, the default, unless another freedom does clearly better on held-out people."""
+        """For each block in turn, the default, unless another does clearly better on held-out people."""
         chosen: list[Freedom] = []
         loss = np.empty(0)
         for options in _OPTIONS:

@@ -1,0 +1,275 @@
+import re
+
+import numpy as np
+import pytest
+from pyarrow import parquet
+
+import calltide
+from calltide.engine import partitions
+from calltide.engine.catalog import define
+from calltide.engine.steps import step
+from calltide.udf.churn import training
+from calltide.udf.churn.features import FEATURE_SETS, FEATURES
+from calltide.udf.churn.scorecard import log_odds, probability
+from calltide.udf.churn.scoring import GROUPS, score_churn
+from calltide.udf.churn.study import study_churn
+from tests.churn import trials
+from tests.churn.trials import auc, findings, rpi_gain
+from tests.support import shared_path
+
+TABLES = ["churn_findings", "churn_lift", "churn_feature_stats", "churn_effects"]
+
+
+def rows(con, sql):
+    return con.execute(sql).fetchall()
+
+
+@pytest.fixture(scope="module")
+def simulate(tmp_path_factory):
+    return lambda **options: calltide.simulate(tmp_path_factory.mktemp("log") / "log.parquet", **options)
+
+
+@pytest.fixture(scope="module")
+def planted_log(simulate):
+    return simulate(subscribers=4000, cells=0, truth=True)
+
+
+@pytest.fixture(scope="module")
+def planted(build, planted_log):
+    return build(planted_log, only=TABLES)
+
+
+@pytest.fixture(scope="module")
+def small_log(simulate):
+    return simulate(subscribers=300, days=40, churn_rate=0.3)
+
+
+def test_rpis_beat_the_network_where_churn_spreads_through_them(planted):
+    assert rpi_gain(planted)[1] > 0
+    assert rpi_gain(planted, "average_precision")[1] > 0.05
+    assert findings(planted)[1].startswith("RPIs improve")
+
+
+def test_the_demo_shows_what_rpis_add(build, simulate):
+    demo = build(simulate(), only=TABLES)
+    assert findings(demo)[1].startswith("RPIs improve")
+    assert auc(demo)[0] > auc(demo, "recency")[0] + 0.02
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_rpis_add_nothing_where_churn_does_not_spread(build, simulate, seed):
+    con = build(simulate(churn_spread=0, seed=seed), only=TABLES)
+    _, low, high = rpi_gain(con)
+    assert low <= 0 <= high
+    assert findings(con)[1].startswith("RPIs add nothing")
+
+
+@pytest.mark.parametrize(
+    ("auc_gain", "precision_gain", "verdict"),
+    [
+        ((0.02, 0.01, 0.03), (0.05, -0.01, 0.1), "RPIs improve"),
+        ((-0.012, -0.031, 0.006), (0.069, 0.009, 0.126), "RPIs sharpen the top"),
+        ((0.01, -0.01, 0.03), (0.01, -0.01, 0.03), "RPIs add nothing clear"),
+        ((-0.02, -0.03, -0.01), (0.01, -0.01, 0.03), "RPIs do churn prediction more harm"),
+    ],
+)
+def test_the_verdict_follows_the_intervals(planted, auc_gain, precision_gain, verdict):
+    define(planted, step("stable_sum"))
+    sql = f"""
+        with churn_gains (feature_set, metric, gain, gain_low, gain_high) as (
+            values {("rpi", "auc", *auc_gain)}, {("rpi", "average_precision", *precision_gain)}
+        ),
+        churn_study as (from internal.churn_study),
+        churn_sample as (from internal.churn_sample),
+        churn_cutoffs as (from internal.churn_cutoffs),
+        given_churn as (from internal.given_churn)
+        select finding from ({step("churn_findings").sql}) where position = 2
+    """
+    assert rows(planted, sql)[0][0].startswith(verdict)
+
+
+def test_random_quitters_cannot_be_predicted(build, tmp_path):
+    logs = (trials.random_quitters(tmp_path, seed) for seed in range(4))
+    aucs = [auc(build(log, only=["churn_metrics"], churn_silent_days=8))[0] for log in logs]
+    assert np.mean(aucs) == pytest.approx(0.5, abs=0.045)  # Three standard errors.
+
+
+def test_random_labels_cannot_be_predicted(build, simulate, tmp_path):
+    days = np.random.default_rng(0).integers(0, 100, 1000)
+    numbers = [f"sim-{i:04}" for i in range(1, 1000)] + ["stranger"]
+    labels = trials.write_labels(tmp_path / "labels.csv", zip(numbers, days, strict=True))
+    con = build(simulate(subscribers=1000, days=40), only=TABLES, churn_labels=labels, churn_silent_days=10)
+    _, low, high = auc(con)
+    assert low < 0.5 < high
+    assert "left in the next 10 days. The model did no better than chance" in findings(con)[0]
+    assert re.match(r"\d+ of the 1,000 churn labels name a number that is not in the log", findings(con)[-1])
+
+
+def test_true_dates_as_labels_are_predicted_from_rpis(build, planted_log):
+    """Those who have left are out of the test, so only the RPIs can tell who will follow."""
+    con = build(
+        planted_log,
+        only=TABLES,
+        churn_labels=planted_log.with_suffix(".truth") / "churn.csv",
+        churn_silent_days=8,
+    )
+    assert rpi_gain(con)[1] > 0.05
+
+
+def test_collegemsg_against_a_plain_regression(build):
+    whole = build(shared_path("data/collegemsg"), only=["calls"])
+    leads = []
+    for cutoff in 35, 49, 63, 84:
+        con = build(trials.first_days(whole, cutoff + 14), only=["churn_metrics"], churn_silent_days=14)
+        leads.append(
+            [auc(con)[0] - trials.plain_auc(con, each) for each in (trials.BASIC_USAGE, trials.ALL_USAGE)]
+        )
+    assert np.min(leads) > -0.01
+    assert np.mean(leads, axis=0).min() > 0
+
+
+def test_every_table_is_filled(planted):
+    assert rows(planted, "select feature_set from churn_metrics order by position") == [
+        (name,) for name in FEATURE_SETS
+    ]
+    for metric in "auc", "average_precision", "lift_top_1pct", "lift_top_5pct", "lift_top_10pct":
+        assert rows(
+            planted, f"select distinct {metric} between {metric}_low and {metric}_high from churn_metrics"
+        ) == [(True,)]
+    lifts = "select lift, lift_top_10pct from churn_lift join churn_metrics using (feature_set)"
+    curve, metric = zip(*rows(planted, f"{lifts} where top_share = 0.1"), strict=True)
+    assert curve == pytest.approx(metric) and len(curve) == 4
+    assert rows(planted, "select count(distinct feature) from churn_effects") == [(len(FEATURES),)]
+
+
+def test_feature_statistics_are_those_of_the_test_cutoff(planted):
+    found = rows(
+        planted, "select feature, churners_mean, churners_sd, others_mean, others_sd from churn_feature_stats"
+    )
+    assert [row[0] for row in found] == list(FEATURES)
+    for feature, *values in found:
+        sql = f"""
+            select avg({feature}), stddev({feature}) from churn_features where role = 'test'
+            group by has_churned order by has_churned desc
+        """
+        assert values == pytest.approx(np.ravel(rows(planted, sql)), rel=1e-5)
+
+
+def test_scores_foretell_what_happens_after_the_log(build, simulate):
+    whole = build(
+        simulate(subscribers=3000, days=60, churn_spread=0, churn_rate=0.3, cells=0), only=["calls"]
+    )
+    con = build(trials.first_days(whole, 50), only=["churn_scores"], churn_silent_days=10)
+    callers = "select distinct 'p' || caller_id from calls where day - date '2024-01-01' between {} and {}"
+    active, returned = ({who for (who,) in rows(whole, callers.format(day, day + 9))} for day in (40, 50))
+    scores = dict(rows(con, "select number, score from churn_scores join subscribers using (subscriber_id)"))
+    assert scores.keys() == active
+    for third in np.array_split(sorted(scores, key=scores.get), 3):
+        churned = np.mean([who not in returned for who in third])
+        assert np.mean([scores[who] for who in third]) == pytest.approx(churned, abs=0.04)
+
+
+def test_reasons_quote_the_subscribers_own_figures(planted):
+    top = rows(
+        planted,
+        "select reasons, days_silent from churn_scores join churn_features using (subscriber_id)"
+        " where role = 'score' order by score desc limit 100",
+    )
+    quoted = [(re.search(r"since the last call: (\d+)", reasons), days) for reasons, days in top]
+    assert {int(match[1]) == days for match, days in quoted if match} == {True}
+    assert sum("RPIs who then stopped calling" in reasons for reasons, _ in top) > 50
+    assert sorted(column for group in GROUPS for column in group) == list(range(len(FEATURES)))
+
+
+def drawn_cases(rng, n, cutoffs):
+    features = rng.exponential(size=(n, len(FEATURES)))
+    chance = probability(2 * np.log1p(features[:, 0]) - 4)
+    return training.Cases(np.arange(n), rng.choice(cutoffs, n), rng.random(n) < chance, features), chance
+
+
+def test_sampling_the_stayers_keeps_the_probabilities(monkeypatch):
+    monkeypatch.setattr(training, "MAX_CASES_PER_OUTCOME", 1500)
+    rng = np.random.default_rng(0)
+    cases, chance = drawn_cases(rng, 40_000, [2])
+    trainer = training.Trainer(cases, rng)
+    card = trainer.fit(trainer.choose())
+    scores = probability(log_odds(card, cases.features))
+    assert np.abs(scores - chance).mean() < 0.02
+    assert scores.mean() == pytest.approx(chance.mean(), rel=0.08)
+    assert score_churn(np.r_[7, card.typical], *card).reasons == ["nothing points to leaving"]
+
+
+def test_outcomes_at_the_test_cutoff_do_not_reach_the_judged_models():
+    cases, _ = drawn_cases(np.random.default_rng(0), 1500, [1, 2, 3])
+
+    def predictions(churned):
+        study = study_churn(
+            np.column_stack([cases.subscriber, cases.cutoff, churned, cases.features]).ravel(), 0
+        )
+        return [(band.feature_set, band.n_people, band.mean_score) for band in study.evaluation.calibration]
+
+    assert predictions(cases.churned) == predictions(cases.churned ^ (cases.cutoff == 1))
+
+
+def test_row_order_threads_and_partitions_change_nothing(build, small_log, monkeypatch):
+    log = parquet.read_table(small_log)
+    one = build(log, only=TABLES, churn_silent_days=10)
+    monkeypatch.setattr(partitions, "MOST_CALLS", 3000)
+    other = build(log.take(np.arange(len(log))[::-1]), only=TABLES, churn_silent_days=10, threads=2)
+    for table in "churn_scores", "churn_metrics", "churn_findings":
+        assert rows(one, f"from {table} order by all") == rows(other, f"from {table} order by all") != []
+
+
+def test_adding_days_equals_a_rebuild(build, small_log, tmp_path):
+    log = parquet.read_table(small_log)
+    path = calltide.build(
+        log[:-500], tmp_path / "a.duckdb", only=TABLES, churn_silent_days=10, threads=1
+    ).path
+    calltide.add(path, log[-500:], threads=1)
+    added, rebuilt = calltide.connect(path), build(log, only=TABLES, churn_silent_days=10)
+    sql = "from churn_features order by all"
+    assert rows(added, sql) == rows(rebuilt, sql)
+    assert findings(added) == findings(rebuilt)
+
+
+def skip_reason(con):
+    assert rows(con, "from churn_scores") == rows(con, "from churn_metrics") == []
+    assert rows(con, "from rpis")
+    return findings(con)[0]
+
+
+def test_a_short_log_is_skipped_with_a_setting_that_works(build, small_log):
+    reason = skip_reason(build(small_log, only=[*TABLES, "rpis"]))
+    assert (
+        reason == "Churn was skipped: the log has 40 logged days, and churn_silent_days=30 needs 75."
+        " Try --set churn_silent_days=10."
+    )
+    assert auc(build(small_log, only=TABLES, churn_silent_days=10))[1] > 0.5
+
+
+@pytest.mark.parametrize(("silent_days", "is_enough"), [(16, True), (17, False)])
+def test_the_length_needed_is_exact(build, small_log, silent_days, is_enough):
+    con = build(small_log, only=TABLES, churn_silent_days=silent_days)
+    assert ("logged days" not in findings(con)[0]) == is_enough
+
+
+def test_too_few_churners_are_skipped(build, simulate, tmp_path):
+    log = simulate(subscribers=100, days=30, calls_per_day=5, rate_spread=0, away_share=0, churn_rate=0)
+    options = {"only": [*TABLES, "rpis"], "churn_silent_days": 10}
+    assert re.search(
+        "10 people who churned.* A smaller churn_silent_days", skip_reason(build(log, **options))
+    )
+    labels = trials.write_labels(tmp_path / "labels.csv", [("sim-001", 25)])
+    assert "Check the dates in --churn-labels" in skip_reason(build(log, churn_labels=labels, **options))
+
+
+def test_too_few_stayers_are_skipped(build):
+    calls = [
+        (f"{day}-{i}", "hub", f"2024-03-{day:02} 12:{i:02}", 9) for day in range(1, 21) for i in range(8)
+    ]
+    reason = skip_reason(build(calls, only=[*TABLES, "rpis"], churn_silent_days=4))
+    assert re.search("10 people who stayed.* A larger churn_silent_days", reason)
+
+
+def test_no_calls(build):
+    assert findings(build([], only=TABLES))[0].endswith("Use a longer log.")
