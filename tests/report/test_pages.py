@@ -229,3 +229,16 @@ def test_no_page_reads_a_call_level_table_without_a_key(full, slug, monkeypatch)
         nodes += node["children"]
         if key := keys.get(node["extra_info"].get("Table", "").rpartition(".")[2]):
             assert re.search(rf'\b{key}"? ?=', str(node["extra_info"].get("Filters"))), node
+
+
+@pytest.mark.parametrize(
+    ("table", "key"),
+    [
+        ("gaps", "subscriber_id"),
+        ("internal.rpis_by_member", "subscriber_id"),
+        ("internal.calls_by_caller", "caller_id"),
+    ],
+)
+def test_a_subscribers_rows_are_stored_together(full, table, key):
+    keys = calltide.query(full, f"select {key} from {table}")[0].to_pylist()
+    assert keys == sorted(keys)
