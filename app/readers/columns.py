@@ -18,9 +18,11 @@ from calltide.readers.vocabulary import (
     meaning,
     plain,
     stem,
+    unit_of,
 )
 
-NAMED_ROLES = ("caller", "callee", "start", "duration", "end", "cell", "direction", "owner", "other")
+NAMED_ROLES = tuple(COLUMN_NAMES)
+FEW_WORDS = 20  # A column of directions, kinds or statuses holds no more.
 _MAX_TITLE_ROWS = 100
 
 
@@ -56,7 +58,7 @@ def find_table(sample: list[Row], options: ReadOptions, has_header: bool) -> Tab
     first = next((row for row in rows if len(row[1]) >= width and sum(map(bool, row[1])) > 1), rows[0])
     for known in FORMATS:
         if _fits_layout(known, [cells for _, cells in rows]):
-            full = [row for row in rows if len(row[1]) >= len(known.layout)]
+            full = [row for row in rows if len(row[1]) >= len(known.layout) and sum(map(bool, row[1])) > 3]
             width = max(len(cells) for _, cells in full)
             return _table(rows, Body(full[0][0], width, known.layout), known)
     if not any(times.shape(cell) for cell in first[1]):
@@ -101,6 +103,8 @@ def _below(sample: list[Row], index: int) -> Table:
     rest = sample[index + 1 :]
     if header[:1] in (["#"], ["%"]) and _usual_width(rest) == len(header) - 1:
         header = header[1:]
+    elif rest and all(len(row) == len(header) + 1 and row[0].isdigit() and row[-1] for _, row in rest):
+        header = ["", *header] if rest[0][1][0] == "1" else header  # R gives its row numbers no name.
     known = _known_format(header)
     if known and known.type_row and rest and not any(cell.isdigit() for cell in rest[0][1]):
         line = rest[0][0]
@@ -192,6 +196,8 @@ def _usual_roles(table: Table, taken: set[int]) -> dict[str, list[int]]:
     roles["status"] = found["status"]
     for column in named(table, VAGUE_NAMES, taken):
         meanings = [meaning(header[column], value) for value in set(table.values(column))]
+        if len(meanings) > FEW_WORDS and not any(said.kind for said in meanings):
+            continue
         is_coded = any(value.isdigit() for value in table.values(column))
         is_android = "number" in map(plain, header)
         if any(said.is_outgoing is not None for said in meanings) and (is_android or not is_coded):
@@ -207,7 +213,7 @@ def named(table: Table, names: list[str], taken: set[int]) -> list[int]:
     for column, name in enumerate(table.body.header):
         key = plain(name) if plain(name) in names else stem(name)
         if key in names and column not in taken:
-            ranks[column] = (not table.values(column), names.index(key))
+            ranks[column] = (not table.values(column), names.index(key), unit_of(name))
     columns = sorted(ranks, key=ranks.__getitem__)
     labels = [plain(table.label(column)) for column in columns[:2]]
     if len(columns) > 1 and labels[0] == labels[1] and table.values(columns[0]) != table.values(columns[1]):

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from statistics import median
 
 from calltide.errors import CalltideError
 from calltide.readers.vocabulary import BLANK, UNITS
@@ -23,6 +24,12 @@ def decimal_mark(values: Iterable[str]) -> str | None:
     return marks.pop() if len(marks) == 1 else None
 
 
+def typical(values: Iterable[str]) -> float:
+    """The median of the bare numbers above zero, or 1 if there are none."""
+    numbers = [float(value.replace(",", ".")) for value in values if re.fullmatch(r"\d+([.,]\d+)?", value)]
+    return median([number for number in numbers if number] or [1])
+
+
 def parse_duration(text: str, unit: float, mark: str | None) -> float | None:
     """Seconds; None for a blank, and NaN for what cannot be read. A bare number counts in `unit`."""
     text = _tidy(text)
@@ -32,7 +39,7 @@ def parse_duration(text: str, unit: float, mark: str | None) -> float | None:
         days, sign, hours, minutes, seconds = clock.groups("0")
         total = float(days) * 86400 + float(hours) * 3600 + float(minutes) * 60 + _number(seconds, mark)
         return -total if sign else total
-    amounts = text.removeprefix("pt")
+    amounts = re.sub(r"^p(\d+d)?t", r"\1", text)
     if amounts and not _AMOUNT.sub("", amounts):
         return sum(_number(n, mark) * UNITS.get(name, math.nan) for n, name in _AMOUNT.findall(amounts))
     return _number(text, mark) * unit

@@ -7,9 +7,10 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from glob import escape
+from glob import escape, has_magic
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -83,6 +84,8 @@ def samples(
     """The first rows of the source: of each sheet, if it is a workbook."""
     if not isinstance(source, Path):
         return [_typed_sample(con, Grid(source, "table"))]
+    if "\\" in "".join(source.absolute().parts[1:]) and has_magic(str(source.absolute())):
+        raise CalltideError("DuckDB cannot open a path with both a backslash and *, ? or [. Rename it.")
     status = source.stat()
     grid = Grid(source, "text", (status.st_size, status.st_mtime_ns))
     with source.open("rb") as file:
@@ -134,12 +137,16 @@ def _typed_sample(con: duckdb.DuckDBPyConnection, grid: Grid) -> tuple[Grid, lis
     limits.enforce_columns(len(table.columns))
     grid = replace(grid, types=[str(kind).replace("TIMESTAMPTZ_NS", ZONED) for kind in table.types])
     if ZONED in grid.types:
-        import pyarrow.parquet
-
-        is_file = isinstance(grid.source, Path)
-        schema = pyarrow.parquet.read_schema(grid.source) if is_file else grid.source.schema  # type: ignore[union-attr]
-        grid = replace(grid, zones=[getattr(column.type, "tz", None) for column in schema])
+        grid = replace(grid, zones=[getattr(kind, "tz", None) for kind in arrow_types(grid)])
     return grid, _typed_rows(table.limit(SAMPLE_ROWS))
+
+
+def arrow_types(grid: Grid) -> list[Any]:
+    """These know zones and units that DuckDB drops."""
+    import pyarrow.parquet
+
+    source = grid.source
+    return (pyarrow.parquet.read_schema(source) if isinstance(source, Path) else source.schema).types
 
 
 def _typed_rows(table: duckdb.DuckDBPyRelation) -> list[Row]:

@@ -8,8 +8,8 @@ import duckdb
 
 from calltide.errors import CalltideError
 from calltide.readers import grids, text, times
-from calltide.readers.columns import Table, find_roles, find_table
-from calltide.readers.durations import decimal_mark
+from calltide.readers.columns import FEW_WORDS, Table, find_roles, find_table
+from calltide.readers.durations import decimal_mark, typical
 from calltide.readers.grids import Body, Grid
 from calltide.readers.options import ReadOptions
 from calltide.readers.sources import Source
@@ -29,6 +29,7 @@ class Layout:
     body: Body
     roles: dict[str, list[int]]
     spellings: dict[str, Spelling] = field(default_factory=dict)  # Of start, answer and end.
+    clock_digits: int = 0  # Of a time of day that is kept as a number.
     is_utc: bool = False  # Times with no zone are in UTC.
     duration_unit: float = 1
     decimal_mark: str | None = None
@@ -59,7 +60,7 @@ def survey(con: duckdb.DuckDBPyConnection, source: Source, options: ReadOptions)
     for other_grid, other in usable:
         if other.body.header != table.body.header:
             raise CalltideError(
-                f"the sheets {grid.sheets[0]!r} and {other_grid.sheets[0]!r} hold calls in different columns. "
+                f"the sheets {grid.sheets[0]!r} and {other_grid.sheets[0]!r} have different columns. "
                 "Save each as a file of its own."
             )
     return replace(grid, sheets=[found.sheets[0] for found, _ in usable]), table
@@ -80,23 +81,37 @@ def _has_calls(table: Table, options: ReadOptions) -> bool:
         return False
 
 
-def time_values(table: Table, columns: list[int]) -> list[str]:
+def time_values(table: Table, columns: list[int], digits: int = 0) -> list[str]:
     """The sample's times. A date that has its time of day in another column loses its midnight."""
-    values = table.values(*columns)
-    return [value.replace(" 00:00:00 ", " ") for value in values] if len(columns) > 1 else values
+    if len(columns) == 1:
+        return table.values(*columns)
+    pairs = ((row[columns[0]], row[columns[1]]) for row in table.records)
+    return [
+        f"{date.removesuffix(' 00:00:00')} {clock.zfill(digits)}" for date, clock in pairs if date and clock
+    ]
+
+
+def _clock_digits(table: Table, columns: list[int], time_format: str | None) -> int:
+    """A time of day kept as a number loses its leading zeros: 90500 is 09:05:00. 0 for other times."""
+    clocks = table.values(columns[-1])
+    if len(columns) == 1 or sum(map(str.isdigit, clocks)) * 2 <= len(clocks):
+        return 0
+    has_seconds = "%S" in time_format if time_format else any(len(c) > 4 for c in clocks if c.isdigit())
+    return 6 if has_seconds else 4
 
 
 def lay_out(
     grid: Grid, table: Table, roles: dict[str, list[int]], options: ReadOptions, order: str | None
 ) -> Layout:
     roles = dict(roles)
-    start = time_values(table, roles["start"])
+    digits = _clock_digits(table, roles["start"], options.time_format)
+    start = time_values(table, roles["start"], digits)
     _check_start(table, roles["start"], start, options)
     spellings = {"start": times.spelling_of(start, options.time_format, order)}
     if "answer" in roles:
         spellings["answer"] = spellings["start"]
     if "end" in roles:
-        end = time_values(table, roles["end"])
+        end = time_values(table, roles["end"], digits)
         spellings["end"] = times.spelling_of(end, options.time_format, order)
         if times.usual_shape(end) == "clock":
             roles["end_clock"] = roles.pop("end")
@@ -107,9 +122,10 @@ def lay_out(
         table.body,
         roles,
         spellings,
+        clock_digits=digits,
         is_utc=bool(table.format and table.format.utc)
         or not {"utc", "gmt"}.isdisjoint(words_in(table.label(roles["start"][-1]))),
-        words={column: sorted(set(table.values(column)))[:20] for column in worded},
+        words={column: sorted(set(table.values(column)))[:FEW_WORDS] for column in worded},
         owner=_owner(grid) if "other" in roles and "owner" not in roles else None,
         timezone=options.timezone,
     )
@@ -120,9 +136,19 @@ def lay_out(
     has_thousands = grid.separator == ";" or any("," in value for value in table.values(column))
     return replace(
         layout,
-        duration_unit=unit_of(table.label(column)),
+        duration_unit=_duration_unit(grid, table, column),
         decimal_mark=mark or (None if has_thousands else "."),
     )
+
+
+def _duration_unit(grid: Grid, table: Table, column: int) -> float:
+    """Seconds in a bare number. A spreadsheet counts a span in days, and a data frame in its own ticks."""
+    unit, usual = unit_of(table.label(column)), typical(table.values(column))
+    if grid.container == "Parquet" and usual >= 1000:
+        ticks = getattr(grids.arrow_types(grid)[column], "unit", None)
+        if ticks and grid.type_of(column) == "BIGINT":
+            return {"s": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}[ticks]
+    return 86400 if unit == 1 and usual < 0.02 else unit
 
 
 def _check_start(table: Table, columns: list[int], values: list[str], options: ReadOptions) -> None:
@@ -143,7 +169,7 @@ def _owner(grid: Grid) -> str:
     return re.sub(_EXTENSIONS, "", grids.name_of(grid.source))
 
 
-def describe(layout: Layout, table: Table) -> dict[str, str]:
+def describe(layout: Layout, table: Table, options: ReadOptions) -> dict[str, str]:
     """What was read as what. It holds no value from the data, and no name of a file or sheet."""
     grid = layout.grid
     reading = {"file type": grid.container}
@@ -152,7 +178,8 @@ def describe(layout: Layout, table: Table) -> dict[str, str]:
     if len(grid.sheets) > 1:
         reading["file type"] += f", {len(grid.sheets)} sheets"
     if grid.encoding:
-        reading["encoding"] = grid.encoding
+        is_sure = options.encoding or grid.encoding.startswith("utf")
+        reading["encoding"] = grid.encoding + ("" if is_sure else ", guessed")
     if table.format:
         reading["format"] = table.format.name
     for role, columns in layout.roles.items():

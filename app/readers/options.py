@@ -21,6 +21,8 @@ class ReadOptions:
     direction: str | int | None = _option("COL", "in a phone's log, the column that says in or out")
     owner: str | int | None = _option("COL", "in a phone's log, the column of its owner (default: file name)")
     other: str | int | None = _option("COL", "in a phone's log, the column of the other party")
+    kind: str | int | None = _option("COL", "column that tells calls from texts")
+    status: str | int | None = _option("COL", "column that tells whether a call was answered")
     timezone: str | None = _option("ZONE", "the log's time zone, such as Europe/Berlin")
     time_format: str | None = _option("FMT", "how times are spelled, such as '%d/%m/%Y %H:%M', or unix")
     region: str | None = _option("CC", "country of national phone numbers, such as GB")

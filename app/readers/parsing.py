@@ -22,6 +22,7 @@ from calltide.readers.time_columns import local_zone, time_text, with_time
 from calltide.readers.vocabulary import BLANK, meaning
 
 UNREADABLE = "unreadable"  # Every reason that counts towards a refusal starts so.
+OTHER_HEADER = f"{UNREADABLE} header"
 _LONGEST_CALL_S = 7 * 86400
 _BLANKS = ", ".join(map(literal, BLANK))
 _COMMON_WORDS = ("", "in", "out", "call", "text")
@@ -100,11 +101,7 @@ class Parser:
         for role in self.layout.spellings:
             cells = with_time(self.layout, role, cells, f"time_{self._suffix}")
         is_phone_log = "direction" in roles
-        caller, callee, cell = (
-            self._identifier("caller"),
-            self._identifier("callee"),
-            self._identifier("cell"),
-        )
+        caller, callee, cell = self._identifier("caller"), self._identifier("callee"), self._cell()
         outgoing = "null::boolean"
         if is_phone_log:
             owner = literal(self.layout.owner) if self.layout.owner else self._identifier("owner")
@@ -122,7 +119,7 @@ class Parser:
                 line_offset, {caller} as caller, {callee} as callee, {outgoing} as logged_by_caller,
                 start_instant as instant, start_local as started_at, {ring}::double as ring_s,
                 case when seconds > 0 then seconds end as duration_s,
-                case when lower({cell}) not in ({_BLANKS}) then trim({cell}) end as cell,
+                {cell} as cell,
                 flags & {_TEXT} > 0 as is_text, case {reasons} end as reason,
                 start_ahead_s::integer as utc_offset_s
             from (select *, {self._words()} as flags, {self._seconds()}::double as seconds from ({cells}))"""
@@ -150,8 +147,11 @@ class Parser:
         layout = self.layout
         column = layout.roles["start"][-1]
         if layout.body.header and not layout.grid.types:
-            name = literal(layout.body.header[column].lower())
-            yield f"start_instant is null and lower(trim(c{column})) = {name}", "repeated header"
+            names = {c: literal(layout.body.header[c].lower()) for c in layout.columns}
+            is_header = f"start_instant is null and lower(trim(c{column})) = {names[column]}"
+            is_same = " and ".join(f"contains(lower(c{c}), {name})" for c, name in names.items())
+            yield f"case when {is_header} then not ({is_same}) end", OTHER_HEADER
+            yield is_header, "repeated header"
         yield f"flags & {_UNANSWERED} > 0", "unanswered"
         yield "start_instant is null", f"{UNREADABLE} time"
         if "answer" in layout.roles:
@@ -177,6 +177,16 @@ class Parser:
                 else regexp_replace(c{column}::varchar, '\\.0+$', '') end"""
         return f"c{column}::varchar"
 
+    def _cell(self) -> str:
+        """Tidying costs more than all the rest of a row, so a cell that ends in a digit is spared it."""
+        cell = self._identifier("cell")
+        return f"""case
+            when right({cell}, 1) between '0' and '9' and {cell} >= '0' and not suffix({cell}, '.0')
+                then {cell}
+            when lower(trim({cell})) not in ({_BLANKS})
+                then regexp_replace(nfc_normalize(trim({cell})), '^(\\d+)\\.0$', '\\1')
+        end"""
+
     def _words(self) -> str:
         def flags(column: int, words: list[str]) -> str:
             value = f"coalesce(c{column}::varchar, '')"
@@ -199,7 +209,10 @@ class Parser:
             end = f"time_{self._suffix}('2000-01-01 ' || {text}).wall::time"
             elapsed = f"(epoch({end}) - epoch(start_wall::time) + 86400) % 86400"
             return f"case when contains({text}, ':') then coalesce({elapsed}, 'inf'::double) end"
-        return self._duration(layout.roles["duration"][0]) if "duration" in layout.roles else "null"
+        if "duration" not in layout.roles:
+            return "null"
+        seconds = self._duration(layout.roles["duration"][0])
+        return seconds if layout.duration_unit == 1 else f"round({seconds}, 3)"
 
     def _duration(self, column: int) -> str:
         value, kind = f"c{column}", self.layout.grid.type_of(column)

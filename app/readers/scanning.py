@@ -39,13 +39,14 @@ def scan(
             return use("from typed_source")[1]
         finally:
             con.execute("drop view typed_source")
-    if query := _direct_query(grid, body, columns):
+    query = _direct_query(grid, body, columns)
+    if query and (n_lines := _count_lines(Path(grid.source))):
         try:
             n_rows, result = use(query)
-            if n_rows == _count_lines(Path(grid.source)) - body.first_line + 1:
+            if n_rows == n_lines - body.first_line + 1:
                 return result
         except duckdb.Error as error:
-            if not re.search(f"CSV|{_IRREGULAR}", str(error)):
+            if not re.search(f"CSV|JSON|{_IRREGULAR}", str(error)):
                 raise
     try:
         _copy_regular(grid, body, columns, scratch)
@@ -74,31 +75,54 @@ def _read_csv(path: Path, types: dict[str, str], separator: str) -> str:
 
 
 def _direct_query(grid: Grid, body: Body, columns: list[int]) -> str | None:
-    if grid.container != "text" or not grid.encoding.startswith("utf-8") or not str(grid.source).isprintable():
+    is_utf8 = grid.encoding.startswith("utf-8")
+    if grid.container not in ("text", "JSON lines") or not is_utf8 or not str(grid.source).isprintable():
         return None
-    path = Path(grid.source)
-    compression = text.compression_of(path)
-    if compression not in (None, "gzip", "zstd"):
+    path = Path(grid.source).absolute()
+    compression = text.compression_of(path) or "none"
+    if compression not in ("none", "gzip", "zstd"):
         return None
+    if grid.container == "JSON lines":
+        return _json_query(path, compression, body.header, columns)
     types = {f"c{column}": "varchar" for column in range(body.width)}
     separator = grid.separator if len(grid.separator) == 1 else " "
     picked = ", ".join(f"c{column}" for column in columns)
+    # DuckDB sees a quote after one space, but not after more.
+    has_padded_quote = " or ".join(f"""c{column} ^@ '  "' """ for column in columns)
     return f"""
         select {body.first_line}::bigint as line_offset, {picked}
         from {_read_csv(path, types, separator)}, skip = {body.first_line - 1},
-            compression = '{compression or "none"}', max_line_size = {limits.LINE_CHARACTERS})
+            compression = '{compression}', max_line_size = {limits.LINE_CHARACTERS})
         where case
+            when {has_padded_quote} then error('{_IRREGULAR}')
             when c0 >= '0' or c0 ^@ '+' then true
-            when c0 ^@ '#' or c0 ^@ '%' or c0 ^@ '//' or trim(concat({picked})) = '' then error('{_IRREGULAR}')
+            when c0 ^@ '#' or c0 ^@ '%' or c0 ^@ '//' or trim(concat({picked})) = ''
+                then error('{_IRREGULAR}')
             else true
         end"""
 
 
-def _count_lines(path: Path) -> int:
-    """Lines up to the last one that is not empty."""
+def _json_query(path: Path, compression: str, keys: list[str], columns: list[int]) -> str | None:
+    """None where DuckDB, which ignores their case, could not tell the keys apart."""
+    if len({keys[column].lower() for column in columns} - {""}) < len(columns):
+        return None
+    types = ", ".join(f"{literal(keys[column])}: 'varchar'" for column in columns)
+    names = ", ".join(f"c{column}" for column in columns)
+    return f"""
+        select 1::bigint as line_offset, *
+        from read_ndjson(
+            {literal(escape(str(path)))}, columns = {{{types}}}, compression = '{compression}',
+            records = true, hive_partitioning = false
+        ) as records({names})"""
+
+
+def _count_lines(path: Path) -> int | None:
+    """Lines up to the last one that is not empty. None on meeting one that is too long to give to DuckDB."""
     n_breaks = n_trailing = 0
     with text.open_bytes(path) as file:
         while chunk := file.read(1 << 20):
+            if len(chunk) > limits.LINE_CHARACTERS and b"\n" not in chunk:
+                return None
             n_breaks += chunk.count(b"\n")
             content = chunk.rstrip(b"\r\n")
             n_trailing = chunk.count(b"\n", len(content)) + (0 if content else n_trailing)

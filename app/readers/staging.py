@@ -27,9 +27,9 @@ from calltide.errors import CalltideError
 from calltide.readers import grids, scanning, times
 from calltide.readers.columns import find_roles
 from calltide.readers.date_order import open_dates, settle
-from calltide.readers.layout import Layout, describe, lay_out, survey, time_values
+from calltide.readers.layout import Layout, describe, lay_out, survey
 from calltide.readers.options import ReadOptions
-from calltide.readers.parsing import UNREADABLE, Parser
+from calltide.readers.parsing import OTHER_HEADER, UNREADABLE, Parser
 from calltide.readers.sources import Source
 from calltide.readers.time_columns import local_zone
 
@@ -129,9 +129,11 @@ def _plan(
     for index, ((grid, table, roles, dates), settled) in enumerate(zip(surveys, orders, strict=True)):
         with grids.blaming(grid.source):
             if not settled and times.orders_allowed(dates) is not None:
-                raise times.ambiguous_order(time_values(table, roles["start"])[0])
+                raise times.ambiguous_order(table.values(*roles["start"])[0])
             layout = lay_out(grid, table, roles, options, settled[0] if settled else None)
-        reading = describe(layout, table) | ({"date order settled by": settled[1]} if settled else {})
+        reading = describe(layout, table, options) | (
+            {"date order settled by": settled[1]} if settled else {}
+        )
         # The name changes with the file and its reading, so that a resumed build never takes stale rows.
         digest = hashlib.sha256(repr(layout).encode(errors="replace")).hexdigest()[:16]
         jobs.append(Job(layout, reading, folder / f"rows-{index}-{digest}.parquet"))
@@ -165,6 +167,9 @@ def stage(con: duckdb.DuckDBPyConnection, job: Job) -> Staged:
             from ({query or _written([job.path])})
             group by fault
             order by 2 desc, fault""").fetchall()
+        for fault, _, line, *_ in counts:
+            if fault == OTHER_HEADER:
+                raise CalltideError(f"line {line:,} is a header with other columns. Split the file there.")
     n_rows, n_stated, n_offsets = (sum(row[column] for row in counts) for column in (1, 3, 4))
     faults = [row[:3] for row in counts if row[0]]
     unreadable = sum(count for _, count, _ in faults)
@@ -188,7 +193,9 @@ def parsed_rows(staged: Sequence[Staged]) -> str:
         f"select {i} as source_index, * from ({file.query})" for i, file in enumerate(staged) if file.query
     ]
     for implied in dict.fromkeys(file.implied for file in staged if not file.query):
-        written = {i: file.path for i, file in enumerate(staged) if not file.query and file.implied == implied}
+        written = {
+            i: file.path for i, file in enumerate(staged) if not file.query and file.implied == implied
+        }
         index = f"{list(written)}[file_index::bigint + 1] as source_index, "
         queries.append(_written(list(written.values()), index + implied))
     return " union all by name ".join(f"({query})" for query in queries)

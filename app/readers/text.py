@@ -37,7 +37,7 @@ _COMPRESSIONS = {
     b"PK\x03\x04": "zip",
 }
 # With more code pages to choose from, a few Western names are too often taken for something else.
-_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp932 gb18030"
+_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp932 gb18030 cp949"
 _MAX_LINES_IN_A_CELL = 50
 
 

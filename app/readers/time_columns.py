@@ -12,7 +12,12 @@ _OFFSET = r"(.*)([-+]\d\d:?\d\d|[-+]\d\d$|Z$)"
 
 def time_text(layout: Layout, role: str) -> str:
     *date, last = (f"c{column}::varchar" for column in layout.roles[role])
-    return f"(replace(trim({date[0]}), ' 00:00:00', '') || ' ' || trim({last}))" if date else last
+    if not date:
+        return last
+    clock = f"nullif(trim({last}), '')"
+    if digits := layout.clock_digits:
+        clock = f"case when length({clock}) <= {digits} then lpad({clock}, {digits}, '0') end"
+    return f"(replace(trim({date[0]}), ' 00:00:00', '') || ' ' || {clock})"
 
 
 def local_zone(layout: Layout, role: str) -> str | None:

@@ -49,7 +49,7 @@ _ZONES = {"Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "CET": 1, "C
 _ZONES |= {"JST": 9, "EST": -5, "EDT": -4, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 
 _OFFSET = r"(?P<sign>[-+])(?P<zh>[01]?\d):?(?P<zm>[0-5]\d)?(?!\d)"
-_ZONE = rf"(?P<zone> ?(?:GMT|UTC)?{_OFFSET}| ?(?:Z|UTC?|[A-Z]{{2,3}}T)\b)?"
+_ZONE = rf"(?P<zone> ?(?:GMT|UTC)?{_OFFSET}| ?(?:[Zz]|UTC?|[A-Z]{{2,3}}T)\b)?"
 _FRACTION = r"(?:[.,:](?P<f>\d{1,9}))?"
 _HALF = r"(?: ?(?P<p>[AaPp]\.? ?[Mm]\.?))?"
 _CLOCKS = [
@@ -62,12 +62,12 @@ _CLOCKS = [
     )
 ]
 _DATES = [
-    re.compile(rf"\W*(?:[^\W\d]+\W+)?{pattern}\W*(?:T|_|at|Uhr)?\W*(?:\(.*\)|\[.*\])?")
+    re.compile(rf"\W*(?:[^\W\d]+\W+)?{pattern}\W*(?:T|_|at|à|um|Uhr)?\W*(?:\(.*\)|\[.*\])?")
     for pattern in (
         r"(?P<Y>\d{4})(?:[-/.年] ?)(?P<m>\d\d?)(?:[-/.月] ?)(?P<d>\d\d?)日?",
         r"(?P<Y>\d{4})(?P<m>\d\d)(?P<d>\d\d)",
         r"(?P<first>\d\d?)[-/.] ?(?P<second>\d\d?)(?:[-/.] ?(?=\d{4})|[/.])(?P<Y>\d{4}|\d\d)",
-        r"(?P<d>\d\d?)(?:st|nd|rd|th)?\W*(?P<b>[^\W\d]{3,})\W*(?P<Y>\d{4}|\d\d)",
+        r"(?P<d>\d\d?)(?:st|nd|rd|th| de)?\W*(?P<b>[^\W\d]{3,})(?: de)?\W*(?P<Y>\d{4}|\d\d)",
         r"(?P<b>[^\W\d]{3,})\W+(?P<d>\d\d?)(?:st|nd|rd|th)?\W+(?P<Y>\d{4})",
         r"(?P<Y>\d{4})\W+(?P<b>[^\W\d]{3,})\W+(?P<d>\d\d?)",
     )
@@ -147,7 +147,7 @@ def _time_of_day(clock: re.Match[str]) -> timedelta:
 def _offset(clock: re.Match[str]) -> int | None:
     if clock["sign"]:
         return int(clock["sign"] + "1") * (int(clock["zh"]) * 3600 + int(clock["zm"] or 0) * 60)
-    hours = _ZONES.get((clock["zone"] or "").strip())
+    hours = _ZONES.get((clock["zone"] or "").strip().upper())
     return None if hours is None else hours * 3600
 
 

@@ -35,6 +35,8 @@ VAGUE_NAMES: list[str] = _VOCABULARY["vague"]["names"]
 UNITS: dict[str, float] = _VOCABULARY["units"]
 BLANK: list[str] = _VOCABULARY["values"]["blank"]
 NOBODY: list[str] = BLANK + _VOCABULARY["values"]["nobody"]
+WITHHELD: list[str] = _VOCABULARY["values"]["withheld"]
+_FLAGS: dict[str, list[str]] = _VOCABULARY["flags"]
 _WORDS = {meaning: set(words) for meaning, words in _VOCABULARY["words"].items()}
 _NOTES = "|".join([*UNITS, "utc", "gmt", "local", "unix", "epoch", "hhmmss", "mmss"])
 _YES, _NO = {"true", "t", "yes", "y", "1"}, {"false", "f", "no", "n", "0"}
@@ -78,9 +80,8 @@ class Meaning(NamedTuple):
 def meaning(column: str, value: str) -> Meaning:
     words = words_in(value.removesuffix(".0"))
     whole, name = "".join(words), plain(column)
-    if whole in _YES | _NO and name.endswith(("outgoing", "answered")):
-        is_yes = whole in _YES
-        return Meaning(is_yes, None, False) if "outgoing" in name else Meaning(None, None, not is_yes)
+    if whole in _YES | _NO and (flag := _FLAGS.get(name.removeprefix("is"))):
+        words = [flag[whole in _NO]]
     if name == "type" and whole in _ANDROID_TYPES:
         words = [_ANDROID_TYPES[whole]]
     pairs = ["".join(pair) for pair in pairwise(words)]

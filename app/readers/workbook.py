@@ -39,14 +39,19 @@ def check_size(path: Path) -> None:
 
 
 def _check_extent(sheet: Any) -> None:
-    n_rows = n_columns = 0
+    """A row or cell either names its place or follows the one before."""
+    last_row = n_unplaced_rows = n_columns = 0
     chunk = b""
     while more := sheet.read(1 << 22):
         chunk = chunk[-100:] + more
         for letters in set(re.findall(rb""" r=["']([A-Z]{1,9})\d""", chunk)):
             n_columns = max(n_columns, sum((c - 64) * 26**i for i, c in enumerate(reversed(letters))))
-        n_rows = max([n_rows, *map(int, set(re.findall(rb""" r=["'][A-Z]*(\d{1,12})""", chunk)))])
-        limits.enforce(n_rows * n_columns, limits.WORKBOOK_CELLS, "cells in a sheet", _REMEDY)
+        last_row = max([last_row, *map(int, set(re.findall(rb""" r=["'][A-Z]*(\d{1,12})""", chunk)))])
+        n_unplaced_rows += more.count(b"<row") - more.count(b"<row r=")
+        n_columns = max(n_columns, *(row.count(b"</c>") for row in chunk.split(b"</row>")))
+        limits.enforce(
+            (last_row + n_unplaced_rows) * n_columns, limits.WORKBOOK_CELLS, "cells in a sheet", _REMEDY
+        )
 
 
 def sheets(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:

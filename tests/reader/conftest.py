@@ -41,7 +41,7 @@ def read(con, write, tmp_path_factory):
         )
         con.execute(f"create or replace table parsed as {parsed_rows(staged)}")
         con.execute(
-            "create or replace table s as select caller as spelling from parsed union select callee from parsed"
+            "create or replace table s as select distinct unnest([caller, callee]) as spelling from parsed"
         )
         table = canonical_numbers(con, "s", options)
         cursor = con.execute(f"""

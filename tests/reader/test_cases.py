@@ -3,6 +3,9 @@
 import json
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.csv
+import pyarrow.parquet
 import pytest
 
 from calltide.errors import CalltideError
@@ -49,6 +52,8 @@ def test_case(build, name):
         ("friends_family", {}, 231_177),
         ("manufacturing_email/ia-radoslaw-email.edges", {"start": 4}, 82_927),
         ("nodobo/calls.csv", {}, 13_035),
+        ("vast2008/cdr.csv", {}, 9_834),
+        ("vast2008/CellPhoneCallRecords.csv", {}, 9_834),
     ],
 )
 def test_every_row_of_a_public_log_is_kept_or_excluded(build, name, options, n_rows):
@@ -60,8 +65,11 @@ def test_every_row_of_a_public_log_is_kept_or_excluded(build, name, options, n_r
 
 
 def test_two_spellings_of_a_public_log_give_the_same_calls(build):
+    query = """select calls.*, a.number, b.number from calls
+        join subscribers a on a.subscriber_id = caller_id join subscribers b on b.subscriber_id = callee_id
+        order by call_id"""
     first, second = (
-        build(shared_path(f"data/vast2008/{name}"), only=["calls"]).execute("from calls").fetchall()
+        build(shared_path(f"data/vast2008/{name}"), only=["calls"]).execute(query).fetchall()
         for name in ("cdr.csv", "CellPhoneCallRecords.csv")
     )
     assert len(first) == 9_830
@@ -94,9 +102,37 @@ def test_data_quality_tells_what_became_of_the_rows(build, write):
     assert "UTC" not in findings
 
 
-def test_findings_say_where_the_day_was_cut(build):
-    con = build(CASES / "unix-milliseconds.csv", only=["reading_findings"])
-    assert any("quietest" in text for text in column(con, "select finding from reading_findings"))
+@pytest.mark.parametrize(
+    ("content", "advice"),
+    [
+        (b"a,b,1714989600", "quietest"),
+        ("Jürgen Groß,b,2024-05-06 10:00".encode("cp1252"), "--encoding"),
+        (b"+442079460001,020 7946 0002,2024-05-06 10:00", "--region"),
+    ],
+)
+def test_findings_say_what_was_assumed(build, write, content, advice):
+    con = build(write(content), only=["reading_findings"])
+    findings = " ".join(column(con, "select finding from reading_findings"))
+    assert [word for word in ("quietest", "--encoding", "--region") if word in findings] == [advice]
+
+
+@pytest.mark.parametrize("container", ["csv", "jsonl", "parquet"])
+def test_quotes_and_sql_stay_text(build, write, container):
+    odd = "x'\"); drop table calls; -- {0} $1 ? %s"
+    names = ["other", "direction", f"{odd}\\start", f"{odd}\\cell", "kind"]
+    row = dict(zip(names, [odd, "out", "2024-05-06 10:00:00", odd, odd], strict=True))
+    path = write("", f"{odd}/{odd}[1]*.{container}")
+    write("The name above, taken as a glob, would match this file.", f"{odd}/{odd}1y.{container}")
+    table = pa.Table.from_pylist([row])
+    if container == "jsonl":
+        path.write_text(json.dumps(row))
+    else:
+        {"csv": pyarrow.csv.write_csv, "parquet": pyarrow.parquet.write_table}[container](table, path)
+    con = build(path, only=["data_quality", "reading_findings"], start=names[2], cell=names[3])
+    assert column(con, QUERIES["numbers"]) == [odd, f"{odd}[1]*"]
+    assert column(con, "select cell from calls") == [odd]
+    assert column(con, "select source from sources") == [path.name]
+    assert column(con, "select value from data_quality where detail = 'start'") == [names[2]]
 
 
 def test_quality_of_no_calls(build):

@@ -2,69 +2,24 @@
 
 import bz2
 import gzip
-import io
 import json
 import lzma
-import zipfile
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 from calltide.errors import CalltideError
-from calltide.readers import limits, scanning, staging
+from calltide.readers import scanning, staging
 from calltide.readers.sources import expand
+from tests.reader.saving import workbook, zipped
 
 HEADER = "caller,callee,start,duration\n"
 FIRST, SECOND = "Zoë,0712,2024-05-06 10:00:00,12.5\n", "Muñoz,Zoë,2024-05-21 13:05:07,60\n"
 CLEAN = HEADER + FIRST + SECOND
 CALLS = [("Zoë", "0712", "2024-05-06 10:00:00", 12.5), ("Muñoz", "Zoë", "2024-05-21 13:05:07", 60)]
 RECORDS = [dict(zip(HEADER.strip().split(","), call, strict=True)) for call in CALLS]
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
-
-
-def workbook(*sheets):
-    """Sheets are lists of rows, or XML. Style 1 shows a number as a date."""
-
-    def cell(place, value):
-        if isinstance(value, datetime):
-            return (
-                f'<c r="{place}" s="1"><v>{(value - datetime(1899, 12, 30)).total_seconds() / 86400}</v></c>'
-            )
-        if isinstance(value, str):
-            return f'<c r="{place}" t="inlineStr"><is><t>{value}</t></is></c>'
-        return f'<c r="{place}"><v>{value}</v></c>'
-
-    def row(number, values):
-        return f'<row r="{number}">{"".join(cell(f"{chr(65 + i)}{number}", v) for i, v in enumerate(values))}</row>'
-
-    numbers = range(len(sheets))
-    kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-    files = {
-        "_rels/.rels": f'<Relationships><Relationship Id="w" Type="{kind}/officeDocument" Target="xl/workbook.xml"/>'
-        "</Relationships>",
-        "xl/workbook.xml": f'<workbook xmlns:r="{kind}"><sheets>'
-        + "".join(f'<sheet name="s{n}" sheetId="{n + 1}" r:id="r{n}"/>' for n in numbers)
-        + "</sheets></workbook>",
-        "xl/_rels/workbook.xml.rels": "<Relationships>"
-        + "".join(
-            f'<Relationship Id="r{n}" Type="{kind}/worksheet" Target="worksheets/{n}.xml"/>' for n in numbers
-        )
-        + "</Relationships>",
-        "xl/styles.xml": '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/></cellXfs></styleSheet>',
-    }
-    for n, rows in enumerate(sheets):
-        data = rows if isinstance(rows, str) else "".join(row(i, values) for i, values in enumerate(rows, 1))
-        files[f"xl/worksheets/{n}.xml"] = f"<worksheet><sheetData>{data}</sheetData></worksheet>"
-    return zipped(files)
 
 
 NAMES = list(RECORDS[0])
@@ -85,6 +40,8 @@ SAVED = {
     "spaces, date and time": CLEAN.replace("start", "date time").replace(",", " "),
     "spaces, commented header": "# calls\n# " + CLEAN.replace(",", " "),
     "padded": CLEAN.replace(",", " , "),
+    "padded quotes": CLEAN.replace(",0712", ',  "0712"'),
+    "row numbers with no name": f"{HEADER}1,{FIRST}2,{SECOND}",
     "quoted": "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines()),
     "titles": "sep=,\nCalls for May,,,\nFrom,2024-05-01,To,2024-05-31\n\n" + CLEAN,
     "comments and blanks": f"# a, b\n{HEADER}\n{FIRST},,,\n  \n% c\n# {FIRST}{SECOND}\n\n",
@@ -109,10 +66,28 @@ def test_saving_makes_no_difference(read, name):
     assert (result.calls, result.excluded) == (CALLS, [])
 
 
-def test_other_scripts(read):
-    text = HEADER + "Иван Петров,Мария Сидорова,2024-05-06 10:00:00,5\n"
-    assert read(text.encode("cp1251")).calls[0][0] == "Иван Петров"
-    assert read(text.encode("koi8-r"), encoding="koi8-r").calls[0][0] == "Иван Петров"
+@pytest.mark.parametrize(
+    ("name", "encoding", "options"),
+    [
+        ("Hélène Lefèvre", "cp1252", {}),
+        ("Иван Петров", "cp1251", {}),
+        ("佐藤さくら", "cp932", {}),
+        ("김민준", "cp949", {}),
+        ("Łukasz Wąs", "cp1250", {"encoding": "cp1250"}),
+    ],
+)
+def test_one_name_among_numbers_shows_the_encoding(read, name, encoding, options):
+    text = HEADER + "1,2,2024-05-06 10:00:00,5\n" * 500 + f"{name},2,2024-05-06 10:00:00,5\n"
+    result = read(text.encode(encoding), **options)
+    assert result.calls[-1][0] == name
+    assert result.staged.reading["encoding"].endswith("guessed") == (not options)
+
+
+def test_a_byte_outside_the_encoding_matters_only_in_a_column_that_is_read(read):
+    text = "caller,callee,start,note\na,b,2024-05-06 10:00:00,Zoë\n".encode("cp1252")
+    assert len(read(text, encoding="utf-8").calls) == 1
+    with pytest.raises(CalltideError, match="--encoding"):
+        read(text, encoding="utf-8", caller="note")
 
 
 def test_lines_are_the_files_own(read):
@@ -138,10 +113,29 @@ def test_two_stray_quotes_do_not_swallow_the_rows_between(read):
     assert len(result.rows) == 5
 
 
-@pytest.mark.parametrize("name", ["clean", "utf-8-sig", "crlf", "tabs", "quoted", "titles", "gzip", "zstd"])
+@pytest.mark.parametrize(
+    "name", ["clean", "utf-8-sig", "crlf", "tabs", "quoted", "titles", "gzip", "zstd", "json lines"]
+)
 def test_duckdb_reads_a_regular_file_itself(read, monkeypatch, name):
     monkeypatch.delattr(scanning, "_copy_regular")
     assert read(SAVED[name]).calls == CALLS
+
+
+@pytest.mark.parametrize("bad", ['{"caller": "a", "cal', "[1, 2]", "{}"])
+def test_a_bad_json_line_spoils_only_itself(read, bad):
+    result = read(f"{json.dumps(RECORDS[0])}\n\n{bad}\n{json.dumps(RECORDS[1])}\n")
+    assert (result.calls, result.excluded) == (CALLS, [(3, "unreadable time")])
+
+
+def test_files_of_different_layouts_are_read_together(read, write):
+    with_cell = "from,to,time,tower\na,b,2024-05-06 10:00:00+02:00,7.0\n"
+    rows = read([write(CLEAN, "a"), write(with_cell, "b"), write(HEADER + SECOND, "c")]).rows
+    assert [(row.source_index, row.cell, row.started_at.hour, row.instant.hour) for row in rows] == [
+        (0, None, 10, 10),
+        (0, None, 13, 13),
+        (1, "7", 10, 8),
+        (2, None, 13, 13),
+    ]
 
 
 def test_sheets_of_calls_are_all_read(read):
@@ -161,6 +155,14 @@ def test_large_parquet_is_read_in_place(read, tmp_path, monkeypatch):
     assert in_place.calls == CALLS
 
 
+@pytest.mark.parametrize("unit", ["s", "ms", "us", "ns"])
+def test_a_span_in_parquet_keeps_its_unit(read, tmp_path, unit):
+    spans = pa.array([timedelta(seconds=90)], pa.duration(unit))
+    table = pa.table([["a"], ["b"], [CELLS[0][2]], spans], names=NAMES)
+    pq.write_table(table, tmp_path / "calls.parquet")
+    assert read(tmp_path / "calls.parquet").calls[0][3] == 90
+
+
 def test_typed_columns(read):
     table = pa.table(
         {
@@ -178,13 +180,10 @@ def test_typed_columns(read):
     assert result.staged.has_local_time
 
 
-def test_quotes_and_sql_stay_text(read, write):
-    nasty = "x'); drop table parsed; --"
-    write(HEADER + FIRST, f"{nasty}1y.csv")
-    path = write(
-        f"other,direction,{nasty},kind\n{nasty},out,2024-05-06 10:00:00,{nasty}\n", f"{nasty}[1]*.csv"
-    )
-    assert read(path, start=nasty).calls == [(f"{nasty}[1]*", nasty, "2024-05-06 10:00:00", None)]
+def test_a_backslash_in_a_name(read, write):
+    assert read(write(CLEAN, "a\\b.csv")).calls == CALLS
+    with pytest.raises(CalltideError, match="Rename"):
+        read(write(CLEAN, "a\\b?.csv"))
 
 
 def test_folders_and_globs_give_each_file_once(write, tmp_path):
@@ -202,15 +201,13 @@ def test_an_empty_file_among_others_has_no_rows(read, write):
 
 
 REFUSED = {
-    "characters in a line": gzip.compress(b"x" * 5_000_000),
-    "1,000 columns": "a," * 2000 + "\n",
-    "cells in a sheet": workbook('<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'),
     "not text": bytes(range(256)) * 9,
     "damaged": gzip.compress(CLEAN.encode())[:-12],
     "several files": zipped({"a": CLEAN, "b": CLEAN}),
     "3 of its 5 rows are unreadable. Line 4": CLEAN + "a,b,soon,5\n" * 3,
     "--caller and --callee.*'x', 'y', 'start'": "x,y,start\na,b,2024-05-06 10:00:00\n",
     "both named": "caller,caller,callee,start\na,b,c,2024-05-06 10:00:00\n",
+    "line 4 is a header with other columns": CLEAN + "callee,caller,start,duration\n" + FIRST,
     "no header": "1714989600 1 2\n",
 }
 
@@ -219,17 +216,6 @@ REFUSED = {
 def test_refusals_name_the_cause(read, message):
     with pytest.raises(CalltideError, match=message):
         read(REFUSED[message])
-
-
-def test_a_long_line_after_the_sample_is_refused(read):
-    with pytest.raises(CalltideError, match="Line 302 is longer"):
-        read(HEADER + FIRST * 300 + "x" * 200_000 + FIRST)
-
-
-def test_a_workbook_is_measured_before_it_is_unpacked(read, monkeypatch):
-    monkeypatch.setattr(limits, "WORKBOOK_UNPACKED_BYTES", 100_000)
-    with pytest.raises(CalltideError, match="unpacked workbook"):
-        read(workbook(" " * 200_000))
 
 
 @pytest.mark.parametrize(

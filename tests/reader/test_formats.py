@@ -85,3 +85,20 @@ def test_kinds(read):
         (True, None),
         (False, "neither a call nor a text"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "options"),
+    [
+        ("status", ("completed", "USER_BUSY"), {}),
+        ("is_missed", ("0", "1"), {}),
+        ("Connected", ("Yes", "No"), {}),
+        ("x", ("ok", "no answer"), {"status": "x"}),
+        ("is_sms", ("false", "true"), {}),
+        ("channel", ("voice", "sms"), {}),
+        ("x", ("Call", "Text message"), {"kind": "x"}),
+    ],
+)
+def test_a_column_tells_which_rows_are_answered_calls(read, name, values, options):
+    rows = read(f"from,to,time,{name}\n" + "".join(f"a,b,{START},{v}\n" for v in values), **options).rows
+    assert [not row.reason and not row.is_text for row in rows] == [True, False]

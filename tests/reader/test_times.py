@@ -27,6 +27,8 @@ WALL_CLOCK = [
     "21-MAY-24 01.05.00.000000 PM",
     "Tuesday, May 21st, 2024 at 1:05pm",
     "21. Mai 2024 13:05 Uhr",
+    "21 de mayo de 2024 13:05",
+    "21 mai 2024 à 13:05",
     "Tue May 21 13:05:00 2024",
     "20240521 1305",
     "20240521130500",
@@ -95,6 +97,12 @@ def test_separate_date_and_time(read):
     assert read("Date,Time,From,To,End time\n21/05/2024,23:59:00,a,b,00:00:30\n").calls == expected
     assert read("date,time,from,to,secs\n2024-05-21 00:00:00,23:59,a,b,90\n").calls == expected
     assert read("a,b,20240521,235900,90\n", start="3+4", duration=5).calls == expected
+
+
+def test_a_time_of_day_kept_as_a_number(read):
+    result = read("from,to,date,time\n" + "".join(f"a,b,20240521,{t}\n" for t in (1305, 90500, 130501, " ")))
+    assert [start[11:] for start in starts(result)] == ["00:13:05", "09:05:00", "13:05:01"]
+    assert result.excluded == [(5, "unreadable time")]
 
 
 @pytest.mark.parametrize(

@@ -24,22 +24,39 @@ SPELLINGS = {
         "(0161) 496\u00a00002": "01614960002",
         "\u202a+1 202\u2011555\u20110100\u202c": "+12025550100",
         "202.555.0199": "2025550199",
+        "[020] 7946 0003": "02079460003",
+        "020.7946.0004": "02079460004",
+        "Ann\u00a0Lee": "Ann Lee",
         '="0712"': "0712",
         "712.0": "712",
         "4.47700900123E+11": "447700900123",
         " Zoe\u0308 ": "Zoë",
         **{
             same: same
-            for same in ("0", "1-23", "fa10-01-02", "-1234567", "10.0.0.1", "12e34", "*31#0770", "Ann Lee")
+            for same in (
+                "0",
+                "1-23",
+                "fa10-01-02",
+                "-1234567",
+                "10.0.0.1",
+                "12e34",
+                "anon7",
+                "*31#0770",
+                "Ann Lee",
+            )
         },
         **dict.fromkeys(
             ["", " ", "Anonymous", "UNKNOWN", "n/a", "Private Number", "-2", "0000000000", "+266696687"]
+        ),
+        **dict.fromkeys(
+            ["Caller ID blocked", "unknown_caller", "<Unknown>", "No Caller ID", "Numéro masqué"]
         ),
         "sip:anonymous@anonymous.invalid": None,
     },
     "GB": {
         **dict.fromkeys(
-            ["07700 900123", "447700900123", "00447700900123", "+44 7700 900123"], "+447700900123"
+            ["07700 900123", "447700900123", "00447700900123", "+44 7700 900123", "+44 07700 900123"],
+            "+447700900123",
         ),
         "0012025550100": "+12025550100",
         **{same: same for same in ("201", "0712", "ann")},
@@ -56,7 +73,12 @@ def test_spellings_of_numbers(con, region):
 
 @pytest.mark.parametrize(
     "pair",
-    [("+447700900123", "07700 900123"), ("+12025550100", "2025550100"), ("447700900123", "07700900123")],
+    [
+        ("+447700900123", "07700 900123"),
+        ("+12025550100", "2025550100"),
+        ("447700900123", "07700900123"),
+        ("1-202-555-0100", "(202) 555-0100"),
+    ],
 )
 def test_one_number_in_two_forms_needs_a_region(con, pair):
     with pytest.raises(CalltideError, match="--region"):
@@ -67,7 +89,7 @@ def test_a_foreign_number_among_national_ones_needs_none(con):
     assert len(set(canonical(con, ["+12025550100", "07700900123"]).values())) == 2
 
 
-@pytest.mark.parametrize("damaged", ["4.477E+11", "4,477E+11", "4E+11"])
+@pytest.mark.parametrize("damaged", ["4.477E+11", "4,477E+11", "4E+11", "4.477E11"])
 def test_spreadsheet_damage_is_named(con, damaged):
     with pytest.raises(CalltideError, match="spreadsheet"):
         canonical(con, [damaged])
@@ -86,7 +108,19 @@ def durations(read, texts, name="duration", separator=",", **options):
 def test_spellings_of_durations(read):
     expected = {
         **dict.fromkeys(
-            ["90", "90.0", "1:30", "0:01:30", "00:01:30", "1m 30s", "90 sec", "PT1M30S", "9E+01"], 90
+            [
+                "90",
+                "90.0",
+                "1:30",
+                "0:01:30",
+                "00:01:30",
+                "1m 30s",
+                "90 sec",
+                "PT1M30S",
+                "P0DT0H1M30S",
+                "9E+01",
+            ],
+            90,
         ),
         **{"0 days 00:01:30": 90, "25:00:00": 90000, "75:00": 4500, "1,234.5": 1234.5},
         **dict.fromkeys(["", "NULL", "n/a", "NaN"]),
@@ -99,6 +133,17 @@ def test_spellings_of_durations(read):
 def test_a_unit_in_the_name(read):
     assert durations(read, ["1.5", "1:30"], "Duration (min)") == [90, 90]
     assert durations(read, ["90000"], "duration_ms") == [90]
+
+
+def test_a_spreadsheets_fractions_of_a_day(read):
+    assert durations(read, ["0.001041666667", "0", "0.000694444444"]) == [90, "unanswered", 60]
+
+
+def test_the_finer_of_two_durations_and_the_number_before_the_name(read):
+    header = "Caller,Caller Number,To,Time,Duration (min),Duration (s)\n"
+    assert read(header + "Ann,0712,b,2024-05-06 10:00:00,2,65").calls == [
+        ("0712", "b", "2024-05-06 10:00:00", 65)
+    ]
 
 
 def test_decimal_marks(read):
