@@ -62,8 +62,11 @@ def test_bins_hold_everyone_and_integrate_to_one(simulated):
         simulated, "select count(p_value), count_if(not is_rejected) from model_tests"
     )
     assert 0 < n_passing < n_tested
-    sql = "select distinct is_rejected, sum(n_people), round(sum(density * (high - low)), 9) from parameter_bins"
-    assert fetch(simulated, sql + " group by parameter, is_rejected order by 1") == [
+    sql = """
+        select distinct is_rejected, sum(n_people), round(sum(density * (high - low)), 9)
+        from parameter_bins group by parameter, is_rejected order by 1
+    """
+    assert fetch(simulated, sql) == [
         (False, n_passing, 1),
         (True, n_tested - n_passing, 1),
     ]
