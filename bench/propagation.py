@@ -59,7 +59,9 @@ def run() -> Iterator[Result]:
     yield planted(2, is_judged=True, subscribers=10_000, days=30)
     yield planted(3, subscribers=10_000, days=30, calls_per_day=3)
     yield planted(4, subscribers=10_000, days=30, calls_per_day=13)
-    yield meetings("shared homes and a crowded hour", map(wandering_log, range(100)))
+    yield meetings("homes and a crowded hour", (wandering_log(i) for i in range(40)))
+    yield meetings("the same, with outings", (wandering_log(i, outing_share=0.6) for i in range(40)))
+    yield meetings("the same, cells half random", (wandering_log(i, is_sticky=False) for i in range(40)))
     for share in 0, 0.3:
         logs = (calltide.simulate(WORK / "meetings.parquet", seed=i, meeting_share=share) for i in range(15))
         yield meetings(f"meetings after {share:.0%} of planted RPIs", logs)

@@ -22,6 +22,7 @@ FIGURES = {
     "tree model's RPIs": "select topology, sum(observed), sum(expected) from tree_model_sizes group by 1",
     "call-sequence model's RPIs": "select observed_rpis, expected_rpis from sequence_model",
     "stability": "select statistic, observed, baseline, p_value from leader_stability",
+    "co-location": "select n_pairs, n_met, expected, p_value from colocation where reason is null",
     "findings": "select finding from propagation_findings",
 }
 

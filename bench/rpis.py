@@ -1,7 +1,7 @@
 """Finding RPIs, against Reticula and against a bare DuckDB and SciPy script; and in two extreme shapes.
 
-Both peers find connected groups of calls, which merge where RPIs do not, and store nothing. Every RPI lies
-within one such group, so Reticula's groups of four calls or more must hold as many calls as the RPIs do.
+Both peers find connected groups of calls, which merge where RPIs do not, and store nothing. Reticula also
+leaves overlapping calls apart, so its count of grouped calls is printed beside ours and need not equal it.
 """
 
 from collections.abc import Iterator

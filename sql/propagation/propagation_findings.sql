@@ -77,14 +77,14 @@ met as (
     select coalesce(
         'Co-location was not tested. ' || reason,
         format(
-            'After an RPI, {:.1f}% of {:,} pairs who were apart are next seen in one cell, against {:.1f}% on other days ({}), {}.',
+            'After an RPI, {:.1f}% of the pairs who were apart ({:,} checked) are next seen in one cell, against {:.1f}% at that hour on other days ({}), {}.',
             100 * observed,
             n_pairs,
             100 * expected,
             p_in_words(p_value),
             case
                 when p_value <= alpha then 'so RPIs do precede meetings'
-                when n_rpis < 30 then 'but the pairs are too few for a verdict'
+                when least(n_rpis, n_other_days) < 30 then 'but they are seen too seldom for a verdict'
                 else 'which coincidence can explain'
             end
         )

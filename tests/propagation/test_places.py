@@ -3,20 +3,20 @@ from datetime import timedelta
 
 import numpy as np
 import pytest
-from scipy.stats import binom
+from scipy.stats import binom, fisher_exact
 
 import calltide
 from calltide.udf.propagation.colocation import meetings_p_value
 from tests.propagation.traffic import wandering_log
 
 
-def next_cells(sightings, pair, day, moment):
-    """The pair's first cells within the hour, if they were apart and both are seen."""
+def whereabouts(sightings, pair, day, moment):
+    """Whether the pair's last cells differ, and each one's first cell within the hour. None is unknown."""
     seen = [sightings[person, day] for person in pair]
     before = [[cell for at, cell in each if at <= moment] for each in seen]
     after = [[cell for at, cell in each if moment < at <= moment + timedelta(hours=1)] for each in seen]
-    is_case = all(before + after) and before[0][-1] != before[1][-1]
-    return (after[0][0], after[1][0]) if is_case else None
+    were_apart = before[0][-1] != before[1][-1] if all(before) else None
+    return were_apart, *(cells[0] if cells else None for cells in after)
 
 
 def test_pairs_equal_a_plain_count(build):
@@ -31,23 +31,28 @@ def test_pairs_equal_a_plain_count(build):
         from rpis join rpi_nodes using (rpi_id, day) order by rpi_id, subscriber_id"""
     ).fetchall():
         end = started_at + timedelta(seconds=duration_s)
-        if own := next_cells(sightings, pair, day, end):
+        own = _, cell, parent_cell = whereabouts(sightings, pair, day, end)
+        if all(own):
             shifts = [timedelta(days=n) for n in range(-21, 22) if n]
             alike = [by for by in shifts if ((day + by).weekday() > 4) == (day.weekday() > 4)]
-            others = [
-                a == b
-                for a, b in filter(None, (next_cells(sightings, pair, day + by, end + by) for by in alike))
-            ]
-            has_met = own[0] == own[1]
-            expected.append((rpi_id, *pair, has_met, own[0] if has_met else None, len(others), sum(others)))
+            others = [whereabouts(sightings, pair, day + by, end + by) for by in alike]
+            same_day = [a == b for were_apart, a, b in others if a and b and were_apart is not False]
+            any_days = [a == b for _, a, _ in [own, *others] for _, _, b in [own, *others] if a and b]
+            met = (True, cell) if cell == parent_cell else (False, None)
+            expected.append(
+                (rpi_id, *pair, *met, len(any_days), np.mean(any_days), len(same_day), sum(same_day))
+            )
     assert 100 < len(expected) < 2000
     assert con.execute("from colocation_pairs").fetchall() == expected
 
 
-def test_the_p_value_is_exact_far_into_the_tail():
-    assert meetings_p_value(60, np.full(100, 0.1)) == pytest.approx(binom.sf(59, 100, 0.1), rel=1e-9, abs=0)
-    assert meetings_p_value(2, np.array([0.5, 0.2])) == pytest.approx(0.1)
-    assert meetings_p_value(1, np.array([1.0, 0.0])) == 1
+def test_the_p_value_is_the_larger_of_two_exact_tails():
+    chances = np.full(100, 0.1)
+    assert meetings_p_value(60, chances, 0, 10_000) == pytest.approx(binom.sf(59, 100, 0.1), rel=1e-9, abs=0)
+    assert meetings_p_value(60, chances, 20, 50) == pytest.approx(
+        fisher_exact([[60, 40], [20, 30]], alternative="greater").pvalue
+    )
+    assert meetings_p_value(2, np.array([0.5, 0.2]), 0, 1000) == pytest.approx(0.1)
 
 
 @pytest.mark.parametrize("meeting_share", [0, 0.3])
@@ -62,9 +67,9 @@ def test_planted_meetings_are_found_and_no_others(build, tmp_path, meeting_share
     )
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_shared_homes_and_a_crowded_hour_are_no_meetings(build, seed):
-    con = build(wandering_log(seed), only=["colocation"], day_start_hour=4)
+@pytest.mark.parametrize("habits", [{}, {"outing_share": 0.6}, {"is_sticky": False}])
+def test_shared_homes_crowded_hours_and_outings_are_no_meetings(build, habits):
+    con = build(wandering_log(1, **habits), only=["colocation"], day_start_hour=4)
     n_met, p_value = con.execute("select n_met, p_value from colocation").fetchone()
     assert n_met > 10
     assert p_value > 0.01

@@ -63,20 +63,24 @@ def relay_test(seed, replicas=19, **traffic):
     return compare_with_chance(sample, np.array([1200.0]), 5, replicas, seed)[0]
 
 
-def wandering_cells(rng, caller, day, start_s, n_cells=8):
-    """Cells that owe nothing to calls: two hours at a time at home, at a crowded lunch or anywhere."""
+def wandering_cells(rng, caller, day, start_s, outing_share, n_cells=8):
+    """Cells that owe nothing to calls: two hours at a time at home, at a crowded lunch or anywhere.
+
+    In each two hours a share of the people also go out together, to a cell that changes every time.
+    """
     shape = caller.max() + 1, day.max() + 1, 12
-    cells = np.where(
-        rng.random(shape) < 0.5,
-        rng.integers(n_cells, size=(shape[0], 1, 1)),
-        rng.integers(n_cells, size=shape),
-    )
+    home, anywhere = rng.integers(n_cells, size=(shape[0], 1, 1)), rng.integers(n_cells, size=shape)
+    cells = np.where(rng.random(shape) < 0.5, home, anywhere)
     cells[..., 4][rng.random(shape[:2]) < 0.6] = 0
+    cells = np.where(rng.random(shape) < outing_share, rng.integers(n_cells, size=shape[1:]), cells)
     return cells[caller, day, (start_s // 7200).astype(int)]
 
 
-def wandering_log(seed, relayed_share=0.1):
-    """Busy callers who make many RPIs and no meetings."""
+def wandering_log(seed, outing_share=0.0, is_sticky=True):
+    """Busy callers whose many RPIs bring nobody together. Unless sticky, half the cells are random."""
     rng = np.random.default_rng(seed)
-    calls = independent_callers(rng, 100, 21, relayed_share, log_rate=1.5)
-    return as_table(*calls, cell=wandering_cells(rng, calls[0], calls[2], calls[3]))
+    calls = caller, _, day, start_s, _ = independent_callers(rng, 100, 21, 0.1, log_rate=1.5)
+    cell = wandering_cells(rng, caller, day, start_s, outing_share)
+    if not is_sticky:
+        cell = np.where(rng.random(len(cell)) < 0.5, cell, rng.integers(8, size=len(cell)))
+    return as_table(*calls, cell=cell)

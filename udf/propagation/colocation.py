@@ -5,9 +5,22 @@ import numpy as np
 from calltide.udf.types import Floats
 
 
-def meetings_p_value(n_met: int, chances: Floats) -> float:
-    """The exact probability that at least `n_met` of independent events with these chances happen."""
+def at_least(n_events: int, chances: Floats) -> float:
+    """The exact probability that so many or more of independent events with these chances happen."""
     law = np.ones(1)
     for chance in np.sort(chances):
         law = np.convolve(law, [1 - chance, chance])
-    return min(law[n_met:].sum(), 1.0)
+    return min(law[n_events:].sum(), 1.0)
+
+
+def meetings_p_value(n_met: int, chances: Floats, n_other_meetings: int, n_other_days: int) -> float:
+    """The larger of two p-values for `n_met` meetings among pairs who have these `chances`.
+
+    The chances allow for each pair's own haunts, but take the two to move independently. Fisher's test
+    against the other days allows for pairs who meet by habit, but takes all pairs to be alike.
+    """
+    from scipy.stats import hypergeom
+
+    n_pairs = len(chances)
+    by_habit = hypergeom.sf(n_met - 1, n_pairs + n_other_days, n_met + n_other_meetings, n_pairs)
+    return max(at_least(n_met, chances), by_habit)

@@ -19,8 +19,9 @@ own_days as materialized (
     where parent_id is not null
 )
 
-select rpi_id, subscriber_id, parent_id, day, checked_at, cell
-from meetings_at('own_days')
+select rpi_id, subscriber_id, parent_id, day, checked_at, if(cell = parent_cell, cell, null) as cell
+from whereabouts_at('own_days')
 join (select rpi_id, draw from drawn_rpis) using (rpi_id)
+where were_apart and cell is not null and parent_cell is not null
 order by draw, rpi_id, subscriber_id
 limit 2000
