@@ -2,6 +2,7 @@
 
 import csv
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -30,6 +31,7 @@ class Grid:
     version: tuple[int, int] | None = None  # A file's size and time of change.
     encoding: str = ""
     separator: str = ""
+    suits_duckdb: bool = False  # Its first lines are text that DuckDB reads as Python does.
     sheets: list[str] = field(default_factory=list)
     types: list[str] = field(default_factory=list)  # DuckDB's, where the source has types.
     zones: list[str | None] = field(default_factory=list)  # Of typed columns that carry one.
@@ -110,12 +112,16 @@ def _text_grid(path: Path, grid: Grid, encoding: str | None) -> Grid:
         )
     grid = replace(grid, encoding=encoding)
     opening = head[: 1 << 16].decode(encoding, "replace").lstrip("\ufeff \t\r\n")
+    is_utf8 = encoding.startswith("utf-8")
     if container := text.json_container(opening):
-        is_named = path.suffix.lower() in (".jsonl", ".ndjson") and opening.startswith("{")
-        return replace(grid, container="JSON lines" if is_named else container)
-    lines = list(islice((line for line in text.lines(path, grid.encoding) if line[1].strip()), 60))
-    uncommented = [line for line in lines if not text.COMMENT.match(line[1])]
-    return replace(grid, separator=text.detect_separator(uncommented or lines))
+        if path.suffix.lower() in (".jsonl", ".ndjson") and opening.startswith("{"):
+            container = "JSON lines"
+        return replace(grid, container=container, suits_duckdb=is_utf8 and container == "JSON lines")
+    lines = list(islice((line for line in text.lines(path, encoding) if line[1].strip()), 60))
+    separator = text.detect_separator([line for line in lines if not text.COMMENT.match(line[1])] or lines)
+    # DuckDB sees a quote after one space, but not after more.
+    has_padded_quotes = re.search(re.escape(separator) + '  +"', opening)
+    return replace(grid, separator=separator, suits_duckdb=is_utf8 and not has_padded_quotes)
 
 
 def first_rows(found: Iterator[Row]) -> list[Row]:

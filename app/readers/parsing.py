@@ -113,7 +113,7 @@ class Parser:
             callee = f"if(flags & {_OUTGOING} > 0, {other}, {owner})"
             cell = f"if(flags & {_OUTGOING} > 0, {cell}, null)"
         ring = "greatest(epoch(answer_instant - start_instant), 0)" if "answer" in roles else "null"
-        reasons = "\n".join(f"when {test} then {literal(reason)}" for test, reason in self._reasons())
+        reasons = "\n".join(f"when {test} then {reason}" for test, reason in self._reasons())
         return f"""
             select
                 line_offset, {caller} as caller, {callee} as callee, {outgoing} as logged_by_caller,
@@ -144,25 +144,35 @@ class Parser:
         return self._suffix not in query
 
     def _reasons(self) -> Iterator[tuple[str, str]]:
+        """Tests and their reasons, as SQL. Each test costs time, so none is made that cannot hold."""
         layout = self.layout
-        column = layout.roles["start"][-1]
-        if layout.body.header and not layout.grid.types:
-            names = {c: literal(layout.body.header[c].lower()) for c in layout.columns}
-            is_header = f"start_instant is null and lower(trim(c{column})) = {names[column]}"
-            is_same = " and ".join(f"contains(lower(c{c}), {name})" for c, name in names.items())
-            yield f"case when {is_header} then not ({is_same}) end", OTHER_HEADER
-            yield is_header, "repeated header"
-        yield f"flags & {_UNANSWERED} > 0", "unanswered"
-        yield "start_instant is null", f"{UNREADABLE} time"
+        if layout.words:
+            yield f"flags & {_UNANSWERED} > 0", "'unanswered'"
+        yield "start_instant is null", self._without_time()
         if "answer" in layout.roles:
-            yield "coalesce(year(answer_instant), 0) <= 1970", "unanswered"
-        yield f"flags & {_NEITHER} > 0", "neither a call nor a text"
+            yield "coalesce(year(answer_instant), 0) <= 1970", "'unanswered'"
+        if layout.words:
+            yield f"flags & {_NEITHER} > 0", "'neither a call nor a text'"
         if "direction" in layout.roles:
-            yield f"flags & {_OUTGOING | _INCOMING} = 0", f"{UNREADABLE} direction"
-        yield f"seconds <= 0 and flags & {_TEXT} = 0", "unanswered"
-        yield f"seconds > {_LONGEST_CALL_S}", f"{UNREADABLE} duration"
+            yield f"flags & {_OUTGOING | _INCOMING} = 0", f"'{UNREADABLE} direction'"
+        yield "seconds <= 0", f"case when flags & {_TEXT} = 0 then 'unanswered' end"
+        yield f"seconds > {_LONGEST_CALL_S}", f"'{UNREADABLE} duration'"
         if layout.timezone:
-            yield "start_ahead_s is null and start_local != start_wall", "time skipped by a clock change"
+            yield "start_ahead_s is null and start_local != start_wall", "'time skipped by a clock change'"
+
+    def _without_time(self) -> str:
+        """The reason for a row with no time, which may be a header."""
+        layout, otherwise = self.layout, f"'{UNREADABLE} time'"
+        if not layout.body.header or layout.grid.types:
+            return otherwise
+        names = {column: literal(layout.body.header[column].lower()) for column in layout.columns}
+        start = layout.roles["start"][-1]
+        is_same = " and ".join(f"contains(lower(c{column}), {name})" for column, name in names.items())
+        return f"""case
+            when lower(trim(c{start})) is distinct from {names[start]} then {otherwise}
+            when not ({is_same}) then '{OTHER_HEADER}'
+            else 'repeated header'
+        end"""
 
     def _identifier(self, role: str) -> str:
         if role not in self.layout.roles:

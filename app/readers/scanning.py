@@ -75,8 +75,7 @@ def _read_csv(path: Path, types: dict[str, str], separator: str) -> str:
 
 
 def _direct_query(grid: Grid, body: Body, columns: list[int]) -> str | None:
-    is_utf8 = grid.encoding.startswith("utf-8")
-    if grid.container not in ("text", "JSON lines") or not is_utf8 or not str(grid.source).isprintable():
+    if not grid.suits_duckdb or not str(grid.source).isprintable():
         return None
     path = Path(grid.source).absolute()
     compression = text.compression_of(path) or "none"
@@ -87,14 +86,11 @@ def _direct_query(grid: Grid, body: Body, columns: list[int]) -> str | None:
     types = {f"c{column}": "varchar" for column in range(body.width)}
     separator = grid.separator if len(grid.separator) == 1 else " "
     picked = ", ".join(f"c{column}" for column in columns)
-    # DuckDB sees a quote after one space, but not after more.
-    has_padded_quote = " or ".join(f"""c{column} ^@ '  "' """ for column in columns)
     return f"""
         select {body.first_line}::bigint as line_offset, {picked}
         from {_read_csv(path, types, separator)}, skip = {body.first_line - 1},
             compression = '{compression}', max_line_size = {limits.LINE_CHARACTERS})
         where case
-            when {has_padded_quote} then error('{_IRREGULAR}')
             when c0 >= '0' or c0 ^@ '+' then true
             when c0 ^@ '#' or c0 ^@ '%' or c0 ^@ '//' or trim(concat({picked})) = ''
                 then error('{_IRREGULAR}')

@@ -216,12 +216,12 @@ def _in_place(parser: Parser) -> str | None:
 
 def _write(con: duckdb.DuckDBPyConnection, parser: Parser, path: Path) -> None:
     def copy(cells: str) -> tuple[int, None]:
-        # Dictionaries of numbers cost more to build than they save in a file that is read twice.
+        # Compression and large dictionaries cost more than they save in a file that is read twice.
         ((n_rows,),) = con.execute(f"""
             copy (
                 select columns(lambda name: name not in {list(parser.implied())}) from ({parser.query(cells)})
             ) to {literal(path.absolute())} (
-                format parquet, preserve_order true, compression lz4, dictionary_size_limit 64,
+                format parquet, preserve_order true, compression uncompressed, dictionary_size_limit 4096,
                 write_bloom_filter false
             )""").fetchall()
         return n_rows, None

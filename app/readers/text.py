@@ -93,9 +93,10 @@ def lines(path: Path, encoding: str) -> Iterator[Line]:
 
 def detect_separator(head: list[Line]) -> str:
     """The one that gives most lines the same number of cells. Spaces are the last resort."""
+    unquoted = [(number, re.sub(r'"[^"]*"', '""', line)) for number, line in head]
 
     def agreement(separator: str) -> float:
-        widths = Counter(len(cells) for _, cells in split(head, separator) if len(cells) > 1)
+        widths = Counter(len(cells) for _, cells in split(unquoted, separator) if len(cells) > 1)
         # Two cells are more often a decimal comma, or a date and a time, than a table.
         votes = max((count if width > 2 else count / 100 for width, count in widths.items()), default=0)
         return votes / 10 if separator in _WORDS else votes
