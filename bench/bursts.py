@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import duckdb
 import igraph
 import numpy as np
+from threadpoolctl import threadpool_limits
 
-from bench.harness import WORK, Result, best_seconds, calltide, python
-from calltide.simulation import Simulation, write_simulation
+from bench.harness import WORK, Result, best_seconds, build, python
+from bench.logs import simulated
 from calltide.udf.population.power_law import fit_power_law
 
 PEER = """
@@ -19,15 +20,25 @@ calls = pd.read_parquet(sys.argv[1], columns=["caller", "start"])
 trains = train_detection(calls, "caller", "start", max_iet=500, time_unit="seconds", min_burst=2)
 train_info(trains, "caller", "start").to_parquet(sys.argv[2])
 """
+SAME_BURSTS = """
+select count(*), count(n_calls)
+from read_parquet(?)
+left join (from bursts join subscribers using (subscriber_id))
+    on (caller, train_start, total_term_counts) = (number, started_at, n_calls)
+where (train_start - interval 4 hours)::date = (train_end - interval 4 hours)::date  -- The peer has no days.
+"""
 
 
 def file_to_bursts() -> Iterator[Result]:
     """Both sides are whole processes that read one Parquet file and store a row per burst."""
-    log, ours, theirs = (WORK / name for name in ("bursts.parquet", "bursts.duckdb", "trains.parquet"))
-    WORK.mkdir(exist_ok=True)
-    n_calls = write_simulation(str(log), Simulation(subscribers=2000, days=75, calls_per_day=15.5))
+    log = simulated("bursts", subscribers=2000, days=75, calls_per_day=19)
+    ours, theirs, n_calls = (
+        WORK / "bursts.duckdb",
+        WORK / "trains.parquet",
+        len(duckdb.read_parquet(str(log))),
+    )
     peer = python("-c", PEER, log, theirs).seconds
-    own = min(calltide("build", log, "-o", ours, "--only", "bursts").seconds for _ in range(2))
+    own = min(build(log, "--only", "bursts", output=ours).seconds for _ in range(2))
     yield Result(
         f"File to bursts, {n_calls:,} calls",
         f"{peer / own:.1f} times bursty_dynamics ({own:.1f} s against {peer:.1f} s)",
@@ -36,28 +47,18 @@ def file_to_bursts() -> Iterator[Result]:
     )
 
     with duckdb.connect(ours, read_only=True) as con:
-        n_bursts, n_same = con.execute(
-            """
-            select count(*), count(train_start)
-            from bursts
-            join subscribers using (subscriber_id)
-            left join read_parquet(?)
-                on (caller, train_start, total_term_counts) = (number, started_at, n_calls)
-            """,
-            [str(theirs)],
-        ).fetchone()
-    # The peer lets a burst run across the start of a day.
-    yield Result(
-        "Bursts that the peer also finds", f"{n_same:,} of {n_bursts:,}", "99.9%", n_same >= 0.999 * n_bursts
-    )
+        n_trains, n_same = con.execute(SAME_BURSTS, [str(theirs)]).fetchone()
+    yield Result("The peer's bursts that are found", f"{n_same:,} of {n_trains:,}", "all", n_same == n_trains)
 
 
+@threadpool_limits.wrap(limits=1)
 def power_law(name: str, values: np.ndarray) -> Result:
     """igraph always resamples for a p-value. This precision makes it draw only one sample."""
     listed = values.tolist()
     peer_fit = igraph.power_law_fit(listed, method="continuous", p_precision=0.5)
     own_fit = fit_power_law(values)
-    assert own_fit.distance <= peer_fit.D + 1 / np.sum(values >= peer_fit.xmin)  # Its distance is one-sided.
+    step = 1.001 / np.sum(values >= peer_fit.xmin)  # The peer's distance looks at one side of each step.
+    assert own_fit.distance <= peer_fit.D + step
     assert own_fit.cutoff != peer_fit.xmin or np.isclose(own_fit.exponent, peer_fit.alpha)
 
     peer = best_seconds(lambda: igraph.power_law_fit(listed, method="continuous", p_precision=0.5)) / 2
