@@ -185,7 +185,7 @@ def figure(traces: Iterable[Spec], x: Spec, y: Spec, height: int = 290, **layout
             "xaxis": x,
             "yaxis": y,
             "height": height,
-            "margin": {"l": 8, "r": 12, "t": 30, "b": 8},
+            "margin": {"l": 8, "r": 12, "t": 30, "b": 8, "pad": 4},
             "legend": {**legend, "bgcolor": CLEAR, "traceorder": "normal"},
             "showlegend": True,
             "paper_bgcolor": CLEAR,

@@ -79,12 +79,15 @@ def test_the_daily_chart_draws_the_calls_of_each_day(full):
     assert draw(full, "overview").figures[0]["data"][0]["y"] == counts.to_pylist()
 
 
-def test_the_timeline_shades_the_stored_bursts_and_follows_the_slider(full):
-    (person,) = first_row(full, "select mode(subscriber_id) from bursts")
-    page = draw(full, "subscriber", id=person)
+@pytest.mark.parametrize("settings", [{}, {"burst_q": 0.5}])
+def test_the_timeline_shades_the_stored_bursts_and_follows_the_slider(tmp_path, awkward_log, settings):
+    only = "bursts,call_labels,caller_profiles"
+    path = calltide.build(awkward_log, tmp_path / "calls.duckdb", only=only, settings=settings).path
+    (person,) = first_row(path, "select mode(subscriber_id) from bursts")
+    page = draw(path, "subscriber", id=person)
     day = page.app.selectbox[0].value
     starts = f"select started_at from bursts where subscriber_id = {person} and day = '{day}' order by 1"
-    expected = [start.isoformat() for start in calltide.query(full, starts)[0].to_pylist()]
+    expected = [start.isoformat() for start in calltide.query(path, starts)[0].to_pylist()]
     assert expected
     assert page.figures[0]["data"][0]["x"][::6] == expected
     wider = read(page.app.select_slider[0].set_value(7200.0).run())

@@ -14,7 +14,7 @@ STABILITY = {
 
 def opening(results: Results) -> Blocks:
     nobody = ["Nobody led an RPI. Lower leader_share or rpi_min_subscribers to count more people as leaders."]
-    yield lead(*findings(results, "propagation", 5, 4) or nobody)
+    yield lead(*findings(results, "propagation", 4, 5) or nobody)
 
 
 def ranking_chart(results: Results) -> Chart:
@@ -99,10 +99,11 @@ SECTIONS = [
     tables(
         listing(
             "Ranking",
-            "Ranked by RPIs led, then by people reached. A hub is in the top 5% by contacts.",
+            "Ranked by strength: how much of their calling spreads something, and how fast."
+            " A hub is in the top 5% by contacts.",
             """
             select
-                rank, subscriber_id, number, n_rpis as rpis_led, n_days, n_reached as people_reached,
+                rank, subscriber_id, number, strength, n_rpis as rpis_led, n_days, n_reached as people_reached,
                 degree as contacts, is_hub
             from leaders
             order by rank

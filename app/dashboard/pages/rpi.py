@@ -81,7 +81,9 @@ def tree_chart(rpi: dict[str, Any], results: Results) -> Chart:
     for member in members[1:].itertuples():
         xs += [member.depth - 1, member.depth - 0.5, member.depth - 0.5, member.depth, None]
         ys += [place[member.parent_id], place[member.parent_id], member.row, member.row, None]
-    mode = "markers+text" if len(members) <= MOST_NAMED and members.depth.max() <= 6 else "markers"
+    depth = members.depth.max()
+    has_room = (len(members) <= MOST_NAMED) & ((members.n_children == 0) | (depth <= 5))
+    labels = members.number.map(shortened).map(charts.plain).where(has_room, "")
     traces = [
         charts.dots(
             group.depth,
@@ -89,8 +91,8 @@ def tree_chart(rpi: dict[str, Any], results: Results) -> Chart:
             words(role),
             colour,
             11,
-            mode=mode,
-            text=[charts.plain(shortened(number)) for number in group.number],
+            mode="markers+text",
+            text=list(labels[group.index]),
             hovertext=list(map(charts.plain, group.number)),
             textposition=["top center" if n else "middle right" for n in group.n_children],
             textfont={"size": 11},
@@ -99,7 +101,6 @@ def tree_chart(rpi: dict[str, Any], results: Results) -> Chart:
         )
         for role, group, colour in charts.series(members, "role", ROLES)
     ]
-    depth = members.depth.max()
     return Chart(
         "Who reached whom",
         f"The first {MOST_DRAWN} members."

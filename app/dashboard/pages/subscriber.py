@@ -34,6 +34,11 @@ Person = dict[str, Any]
 THRESHOLDS_S = [10, 20, 30, 60, 120, 180, 300, 600, 900, 1200, 1800, 3600, 7200]
 MOST_MATCHES = 50
 MOST_DRAWN = 3000
+USUAL_THRESHOLD = """
+    select coalesce(burst_q * mean_gap_s, burst_gap_s) as threshold_s
+    from settings, caller_profiles
+    where subscriber_id = $subscriber_id
+"""
 
 
 def bare(number: str) -> str:
@@ -143,7 +148,7 @@ def timeline_chart(rows: Rows, threshold_s: float) -> Chart:
 
 
 def day_timeline(person: Person, days: dict[Any, int], results: Results) -> Blocks:
-    usual = results.settings["burst_gap_s"]
+    usual = results.one(USUAL_THRESHOLD, **person)["threshold_s"]
     left, right = st.columns(2, gap="large")
     busiest = list(days).index(max(days, key=days.__getitem__))
     day = left.selectbox(
@@ -153,7 +158,7 @@ def day_timeline(person: Person, days: dict[Any, int], results: Results) -> Bloc
         lambda day: f"{day:%a} {date(day)}: {count(days[day], 'call')}",
         key=f"day {person['subscriber_id']}",
     )
-    thresholds = sorted({*map(float, THRESHOLDS_S), usual})
+    thresholds = sorted({duration(seconds): float(seconds) for seconds in [*THRESHOLDS_S, usual]}.values())
     threshold_s = right.select_slider("Threshold", thresholds, usual, duration)
     rows = results.rows(
         "from call_labels($subscriber_id, $threshold_s) where day = $day order by call_id",
