@@ -7,7 +7,7 @@ import duckdb
 from bench.harness import WORK, calltide
 
 DAYS = 100
-CALLS_PER_SUBSCRIBER = 100
+CALLS_PER_SUBSCRIBER = 81
 
 
 def simulated(name: str, **options: object) -> Path:

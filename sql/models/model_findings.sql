@@ -29,7 +29,9 @@ sizes as (
 ),
 
 richness as (
-    select 4 as position, format('{:.0f}% of subscribers need more than two states.', 100 * count_if(n_states > 2) / count(*)) as finding
+    select
+        4 as position,
+        format('The chosen model has more than two states for {:.0f}% of subscribers.', 100 * count_if(n_states > 2) / count(*)) as finding
     from sizes
 ),
 

@@ -110,5 +110,5 @@ def test_no_model_gains_on_weibull_callers(tick):
 
 def test_the_gain_does_not_depend_on_a_fine_clock_s_tick():
     for gaps, days, _ in oracle.sample(oracle.caller_of(oracle.TWO_STATES), 10, 300, 1e-6):
-        fine, coarse = (held_out_gains(gaps, days, tick, ["likelihood"])[0].gain for tick in (1e-6, 0.1))
-        assert fine == pytest.approx(coarse, abs=0.02)
+        fine, coarse = (held_out_gains(gaps, days, tick, ["likelihood"])[0].gain for tick in (1e-6, 0.01))
+        assert fine == pytest.approx(coarse, abs=0.005)

@@ -67,7 +67,8 @@ def test_active_hours_and_days_are_kept(people, results):
     for number, person in zip(("worker", "owl", "light"), people, strict=True):
         real = calltide.query(
             results,
-            f"select started_at from calls join subscribers on caller_id = subscriber_id where number = '{number}'",
+            "select started_at from calls join subscribers on caller_id = subscriber_id"
+            f" where number = '{number}'",
         )
         (days, hours), (real_days, real_hours) = (
             np.divmod((starts - MONDAY) / np.timedelta64(1, "h") - 4, 24)

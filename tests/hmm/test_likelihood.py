@@ -87,9 +87,10 @@ def test_random_starts_find_no_higher_optimum(caller):
 
 
 def test_a_regular_caller_s_likelihood_does_not_depend_on_the_period():
+    """Rounding is ignored from 4,096 ticks up, which changes only the weight of the shortest gap's tick."""
     [(gaps, days, _)] = oracle.sample(with_ties, 1, 300)
     hourly, two_hourly = (fit_likelihood(gaps + period, days, 1) for period in (3600, 7200))
-    assert hourly.log_likelihood == pytest.approx(two_hourly.log_likelihood, abs=0.5)
+    assert hourly.log_likelihood == pytest.approx(two_hourly.log_likelihood, abs=1)
 
 
 def test_no_move_is_counted_across_a_night():

@@ -41,8 +41,8 @@ def con(build, log):
 
 def test_stored_fits_are_those_of_each_caller_s_gaps_and_days(con, gaps_of):
     rows = con.execute(
-        "select number, lambda_b, p_nb, lambda_n_se, reason from burst_fits join subscribers using (subscriber_id)"
-        " where model = 'likelihood'"
+        "select number, lambda_b, p_nb, lambda_n_se, reason"
+        " from burst_fits join subscribers using (subscriber_id) where model = 'likelihood'"
     ).fetchall()
     assert len(rows) == len(gaps_of)
     for number, *stored, reason in rows:
@@ -75,7 +75,8 @@ def test_adjusted_p_values_are_scipy_s(con, model):
 
 
 def test_states_add_up(con):
-    query = "select sum(share), sum(p_first), avg(list_sum(p_next)) from model_states group by subscriber_id, model"
+    sums = "sum(share), sum(p_first), avg(list_sum(p_next))"
+    query = f"select {sums} from model_states group by subscriber_id, model"
     assert np.array(con.execute(query).fetchall()) == pytest.approx(np.ones((32, 3)), abs=1e-4)
 
 
@@ -83,7 +84,7 @@ def test_results_do_not_depend_on_row_order_or_threads(con, build, log):
     shuffled = log.take(np.random.default_rng(0).permutation(len(log)))
     other = build(shuffled, only=TABLES, threads=2, settings={"replicas": 199})
     for table in ("model_tests", "model_states", "burst_probabilities"):
-        query = f"select * exclude (subscriber_id) from subscribers join {table} using (subscriber_id) order by all"
+        query = f"select * exclude (subscriber_id) from subscribers natural join {table} order by all"
         assert other.execute(query).fetchall() == con.execute(query).fetchall()
 
 

@@ -51,7 +51,8 @@ def test_simulate_fit_and_test_in_one_query(con):
         """
         with simulated as (select simulate_likelihood(1 / 90, 1 / 3000, 0.25, 0.4, 20000) as gaps),
         fitted as (select gaps, fit_best(gaps).states as states from simulated)
-        select fit_likelihood(gaps), likelihood_area_test(gaps), states, simulate_best(states, 20000) from fitted
+        select fit_likelihood(gaps), likelihood_area_test(gaps), states, simulate_best(states, 20000)
+        from fitted
         """
     ).fetchone()
     assert {name: fit[name] for name in oracle.TRUTH} == pytest.approx(oracle.TRUTH, rel=0.06)

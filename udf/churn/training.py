@@ -106,7 +106,7 @@ class Trainer:
         for fold in range(N_FOLDS):
             held = self._folds == fold
             odds[held] = model.fit(design[~held], churned[~held]).decision_function(design[held])
-        return np.bincount(self._person, np.logaddexp(0, np.where(churned, -odds, odds)))
+        return np.bincount(self._person, np.logaddexp(0, np.where(churned, -odds, odds))).astype(float)
 
 
 def _regression() -> LogisticRegression:

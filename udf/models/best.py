@@ -61,7 +61,7 @@ def _with_peak(model: Floats, day_sizes: Ints, points: Floats, seen: Floats) -> 
     observed = np.maximum(seen - seen[ends], expected)
     deviance = observed * np.log(observed / expected) - observed + expected
     peak = np.unravel_index(deviance.argmax(), deviance.shape)
-    low, high = math.log(max(points[peak[1]] - 0.5, 0.1)), math.log(points[ends[peak]] - 0.5)
+    low, high = math.log(max(float(points[peak[1]]) - 0.5, 0.1)), math.log(points[ends[peak]] - 0.5)
     share = min(max(1.5 * (observed[peak] - expected[peak]) / n, 0.01), 0.5)
     grown = np.empty((n_states + 2, MOVES + n_states + 1))
     grown[:n_states, :-1], grown[-1, :-1] = model[:-1], model[-1]

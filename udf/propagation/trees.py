@@ -147,4 +147,5 @@ def trace_flow(calls: Calls, tree: Int32s, fewest_people: int, fewest_calls: int
     firsts = np.flatnonzero(n_calls >= fewest_calls)
     row = np.zeros(max(calls.caller.max(initial=0), calls.callee.max(initial=0)) + 1, np.int32)
     offspring = np.zeros((n_calls.max(initial=0) + 1, tree_model.N_LAWS), np.int64)
-    return Flow(*_trace(calls, following, firsts, fewest_people, row, offspring), offspring)
+    rpis, members, repeats = _trace(calls, following, firsts, fewest_people, row, offspring)
+    return Flow(rpis, members, repeats, offspring)

@@ -80,7 +80,7 @@ def _run_script(rng: np.random.Generator, n_rpis: int) -> Script:
     """Runs of the call-sequence model, each with its leader as the root."""
     run, is_prompt, after_s, duration_s = sample_runs(rng, LEADER_MODEL, n_rpis)
     roots = (np.arange(n_rpis), np.full(n_rpis, -1), np.zeros(n_rpis, bool), *np.zeros((2, n_rpis)))
-    return Script(*map(np.append, roots, (run, run, is_prompt, after_s, duration_s)))
+    return Script._make(map(np.append, roots, (run, run, is_prompt, after_s, duration_s)))
 
 
 def _joined(first: Script, second: Script) -> Script:
@@ -88,7 +88,7 @@ def _joined(first: Script, second: Script) -> Script:
         rpi=second.rpi + np.count_nonzero(first.parent < 0),
         parent=np.where(second.parent < 0, -1, second.parent + len(first.rpi)),
     )
-    return Script(*map(np.append, first, shifted))
+    return Script._make(map(np.append, first, shifted))
 
 
 def _cast(rng: np.random.Generator, rpi: Ints, leaders: Ints, present: Ints) -> Ints:

@@ -103,8 +103,8 @@ SECTIONS = [
             " A hub is in the top 5% by contacts.",
             """
             select
-                rank, subscriber_id, number, strength, n_rpis as rpis_led, n_days, n_reached as people_reached,
-                degree as contacts, is_hub
+                rank, subscriber_id, number, strength, n_rpis as rpis_led, n_days,
+                n_reached as people_reached, degree as contacts, is_hub
             from leaders
             order by rank
             """,
