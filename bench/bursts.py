@@ -17,7 +17,8 @@ import pandas as pd
 from bursty_dynamics.trains import train_detection, train_info
 
 calls = pd.read_parquet(sys.argv[1], columns=["caller", "start"])
-trains = train_detection(calls, "caller", "start", max_iet=500, time_unit="seconds", min_burst=2)
+# Its threshold is strict, and the clock ticks in seconds.
+trains = train_detection(calls, "caller", "start", max_iet=500.5, time_unit="seconds", min_burst=2)
 train_info(trains, "caller", "start").to_parquet(sys.argv[2])
 """
 SAME_BURSTS = """

@@ -12,5 +12,6 @@ select
     end as previous_gap_s,  -- The gap before this one, if the day has one.
     lag(started_at) over by_caller as opened_at  -- When the earlier call started, in local time.
 from (select *, epoch_us(instant) as micros from calls)
-window by_caller as (order by caller_id, call_id)  -- With no partition, each subscriber's rows are stored together.
+window by_caller as (order by caller_id, call_id)
 qualify lag(caller_id) over by_caller = caller_id and lag(day) over by_caller = day
+order by subscriber_id, call_id  -- They are in this order already, but saying so lets all threads write.

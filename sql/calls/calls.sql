@@ -7,8 +7,8 @@ with parties as materialized (
 )
 
 select
-    (day - date '1970-01-01') * 10000000000 + 1 - rank() over (order by day) + row_number() over (
-        order by day, instant, callers.text_order, callees.text_order, duration_s, is_text
+    (day - date '1970-01-01') * 10000000000 + row_number() over (
+        partition by day order by instant, callers.text_order, callees.text_order, duration_s, is_text
     ) as call_id,  -- Rises in call order: days since 1970 times 10^10, plus the position within the day.
     callers.subscriber_id as caller_id,  -- Who called.
     callees.subscriber_id as callee_id,  -- Who was called.
@@ -23,3 +23,4 @@ anti join exclusions using (source_id, line)
 join parties as callers on callers.number_key = caller_key
 join parties as callees on callees.number_key = callee_key
 where reason is null
+order by call_id
