@@ -115,7 +115,7 @@ def one_tree_seconds(shape: str, n_calls: int) -> float:
         "caller": caller,
         "callee": caller + 1 if shape == "chain" else np.full(n_calls, 10**9),
         "start": np.datetime64("2024-01-01T05:00", "ms") + caller * 80_000_000 // n_calls,
-        "duration": np.random.default_rng(0).exponential(600, n_calls).round(),
+        "duration": np.random.default_rng(0).exponential(600, n_calls).round() + 1,
     }
     calltide.build(pa.table(log), OUTPUT, only=RPI_TABLES, service_calls_per_day=1e9, day_start_hour=4)
     assert one_value("select max(n_calls) from rpis") == n_calls

@@ -16,10 +16,10 @@ def among(key: str | None, keys: Keys) -> str:
 
 
 def differences(of: Step, key: str, suspects: Keys) -> str:
-    """A query for the suspect keys whose rows hash differently in the two files."""
+    """A query for the keys whose rows hash differently in the two files. `suspects` are the step's own."""
     old, new = (
         f"select {key} as key, sum(hash(each)) as digest from {database}.{of.path} as each"
-        f" where {among(key, suspects)} group by 1"
+        f" where {among(of.key, suspects)} group by 1"
         for database in ("previous", "results")
     )
     return f"select distinct key from ({old} union all {new}) group by key, digest having count(*) = 1"
@@ -58,10 +58,12 @@ class Changes:
     def find_changed_keys(self, name: str, key: str) -> Keys:
         """The keys whose rows in an up-to-date step differ from the previous file's."""
         of = step(name)
-        suspects = self.stale_keys(name) if of.key == key else EVERY_KEY
+        if not self.is_stale(name):
+            return self.store(f"select {key} from {of.path} limit 0")
+        suspects = self.stale_keys(name) if of.key else EVERY_KEY
         if of.kind == "table" and "loaded" not in of.traits:
             return self.store(differences(of, key, suspects))
-        return suspects if self.is_stale(name) else self.store(f"select {key} from {of.path} limit 0")
+        return suspects if of.key == key else EVERY_KEY
 
     def find_change(self, name: str) -> bool:
         of = step(name)

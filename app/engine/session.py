@@ -18,6 +18,7 @@ Connection = duckdb.DuckDBPyConnection
 
 DUCKDB_SHARE = 0.7  # Of the memory limit. The rest is for Python and the UDFs.
 LEAST_MEMORY = 256_000_000
+MOST_UNSAVED = 512_000_000
 
 
 def literal(value: object) -> str:
@@ -68,6 +69,8 @@ def limit_memory(con: Connection, size: str | None) -> int:
     if total < LEAST_MEMORY:
         raise CalltideError(f"The memory limit must be a size of 256MB or more, such as 4GB, not {size!r}.")
     con.execute(f"set memory_limit = '{int(total * DUCKDB_SHARE)}B'")
+    # A table of few rows with long lists is one row group, which every checkpoint writes anew.
+    con.execute(f"set checkpoint_threshold = '{min(total // 8, MOST_UNSAVED)}B'")
     return total
 
 
