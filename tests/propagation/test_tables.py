@@ -79,11 +79,29 @@ def test_known_rpis_use_the_services_known_at_the_time(build, calls_each_day):
         for day, n_calls in enumerate(calls_each_day)
         for i in range(n_calls)
     ]
-    con = build(rows, only=["forests"], service_calls_per_day=7, day_start_hour=4)
-    con.execute("set search_path = 'main,internal'")
+    con = build(rows, only=["forests", "days"], service_calls_per_day=7, day_start_hour=4)
     found = con.execute(
-        f"select day, len(forest.rpis.rpi_id) from ({step('known_forests').sql}) order by day"
+        "select day, count(rpi_id) filter (is_known) from days left join internal.forests using (day)"
+        " group by day"
     ).fetchall()
     assert len(found) == len(calls_each_day)
     for day, n_rpis in found:
         assert n_rpis == (not oracle.services([call for call in rows if oracle.day_of(call) <= day], 7))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_disputed_day_has_both_versions_of_its_trees(build, seed):
+    rows = oracle.random_log(seed, n_calls=300, n_people=60)
+    settings = {"service_calls_per_day": 5, "rpi_min_subscribers": 2, "day_start_hour": 4}
+    con = build(rows, only=["forests"], **settings)
+    assert len(con.execute("select distinct is_final, is_known from internal.forests").fetchall()) == 3
+    for day in {oracle.day_of(call) for call in rows}:
+        so_far = [call for call in rows if oracle.day_of(call) <= day]
+        for version, judged in ("is_final", rows), ("is_known", so_far):
+            trees = oracle.trees(rows, left_out=oracle.services(judged, 5))
+            found = con.execute(
+                "select n_calls, n_subscribers from internal.forests"
+                f" where {version} and day = ? and rpi_id is not null order by rpi_id",
+                [day],
+            ).fetchall()
+            assert found == [(len(t), len(oracle.flow(t))) for t in trees if oracle.day_of(t[0]) == day]

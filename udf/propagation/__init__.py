@@ -3,7 +3,7 @@
 FUNCTIONS: dict[str, list[str]] = {
     "chance": ["compare_with_chance"],
     "colocation": ["meetings_p_value"],
-    "forest": ["grow_forest"],
+    "forest": ["grow_forests"],
     "sequence_check": ["compare_with_sequence_model"],
     "sequence_model": ["fit_dgx"],
     "stability": ["measure_stability"],

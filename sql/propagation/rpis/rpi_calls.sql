@@ -3,7 +3,7 @@
 with members_calls as (
     select rpi_id, day, call_id from rpi_nodes where parent_id is not null
     union all
-    select unnest(forest.repeats.rpi_id), day, unnest(forest.repeats.call_id) from forests
+    select repeat_rpi_id, day, repeat_call_id from forests where is_final and repeat_rpi_id is not null
 )
 
 select

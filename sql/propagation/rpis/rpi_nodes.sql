@@ -2,11 +2,12 @@
 -- other party of the RPI's first call that involves them, whichever of the two dialled.
 -- build: table per day, bulky
 select
-    unnest(forest.nodes.rpi_id) as rpi_id,  -- The RPI.
+    node_rpi_id as rpi_id,  -- The RPI.
     day,  -- Its day.
-    unnest(forest.nodes.subscriber_id) as subscriber_id,  -- The member.
-    nullif(unnest(forest.nodes.parent_id), -1) as parent_id,  -- Who reached them; NULL for the source.
-    unnest(forest.nodes.depth) as depth,  -- Steps from the source.
-    unnest(forest.nodes.n_children) as n_children,  -- Members whom they reached directly.
-    unnest(forest.nodes.call_id) as call_id  -- The RPI's first call that involves them.
+    subscriber_id,  -- The member.
+    nullif(parent_id, -1) as parent_id,  -- Who reached them; NULL for the source.
+    node_depth as depth,  -- Steps from the source.
+    n_children,  -- Members whom they reached directly.
+    call_id  -- The RPI's first call that involves them.
 from forests
+where is_final and node_rpi_id is not null

@@ -13,4 +13,6 @@ select
     n_subscribers,  -- Its members.
     depth,  -- Steps from the source to the furthest member.
     topology_of(n_subscribers, source_children, depth) as topology  -- star, call_then_star, star_plus_one, chain or other.
-from (select day, unnest(columns(* exclude (day))) from (select day, unnest(forest.rpis) from forests))
+from forests
+where is_final and rpi_id is not null
+order by rpi_id

@@ -1,4 +1,5 @@
 -- rpi_nodes, as they looked on their own day.
 -- build: inline per day
-select * replace (nullif(parent_id, -1) as parent_id)
-from (select day, unnest(columns(* exclude (day))) from (select day, unnest(forest.nodes) from known_forests))
+select node_rpi_id as rpi_id, day, subscriber_id, nullif(parent_id, -1) as parent_id, n_children
+from forests
+where is_known and node_rpi_id is not null

@@ -1,4 +1,4 @@
--- rpis, as they looked on their own day.
+-- rpis, as they looked on their own day. No later call can change them: services are judged by their average so far.
 -- build: inline per day
 select
     rpi_id,
@@ -9,4 +9,5 @@ select
     n_subscribers,
     depth,
     topology_of(n_subscribers, source_children, depth) as topology
-from (select day, unnest(columns(* exclude (day))) from (select day, unnest(forest.rpis) from known_forests))
+from forests
+where is_known and rpi_id is not null
