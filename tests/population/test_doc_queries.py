@@ -1,4 +1,4 @@
-"""The queries on the pages about bursts and the threshold model have answers."""
+"""The queries on the pages about bursts and the calling models have answers."""
 
 import duckdb
 
@@ -7,19 +7,19 @@ from tests.engine.test_docs import examples
 
 QUERIES = [
     statement.query
-    for page in ("bursts.md", "threshold.md")
+    for page in ("bursts.md", "threshold.md", "models.md")
     for block in examples(page, "sql")
     for statement in duckdb.extract_statements(block)
 ]
 TABLES = """
     burst_findings paper_comparison mean_gap_bins parameter_bins parameter_comparison run_curves gap_curves
-    threshold_residual_curve threshold_sides threshold_log_residuals
+    threshold_residual_curve threshold_sides threshold_log_residuals model_comparison model_states
 """
 
 
 def test_each_query_has_an_answer(tmp_path):
     log = calltide.simulate(tmp_path / "log.parquet", subscribers=200, days=30, unusual_share=0.02)
-    calltide.build(log, tmp_path / "calls.duckdb", only=TABLES.split(), models="threshold", min_gaps=100)
+    calltide.build(log, tmp_path / "calls.duckdb", only=TABLES.split(), min_gaps=100)
     with calltide.connect(tmp_path / "calls.duckdb") as con:
         (fitted,) = con.execute("select min(subscriber_id) from threshold_residuals").fetchone()
         assert len(QUERIES) > 15
