@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from calltide.querying import open_results
-from calltide.simulator import _names
+from calltide.simulator import numbered_names
 from calltide.udf.seeds import generator_for
 from calltide.udf.traffic.like import Imitator, RealCalls
 
@@ -46,7 +46,7 @@ def lookalike(path: Path, seed: int, days: int | None) -> Iterator[pa.Table]:
         [(hour, min_gaps, first_day, logged_days, last_id)] = con.execute(_SETTINGS).fetchall()
         days = days or logged_days
         period = logged_days // 7 * 7 if days > logged_days >= 7 else logged_days
-        numbers = _names("sim-", last_id).take(generator_for(seed, "numbers").permutation(last_id))
+        numbers = numbered_names("sim-", last_id).take(generator_for(seed, "numbers").permutation(last_id))
         for batch in con.execute(_BATCHES, [BATCH_CALLS]).fetchall():
             table = con.sql(_CALLS, params=[hour, *batch]).to_arrow_table()
             real = RealCalls(*(table[name].to_numpy() for name in RealCalls._fields))

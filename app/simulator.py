@@ -34,8 +34,8 @@ class Simulator:
         )
         spread = options.churn_spread if options.rpis or options.leaders else 0.0
         self._presence = Presence(rng, self._people, options.away_share, options.churn_rate, spread)
-        self._numbers = _names("sim-", n)
-        self._cells = _names("cell-", options.cells)
+        self._numbers = numbered_names("sim-", n)
+        self._cells = numbered_names("cell-", options.cells)
         self._rpi_calls: list[pa.Table] = []
 
     def days(self) -> Iterator[pa.Table]:
@@ -118,7 +118,7 @@ class Simulator:
         )
 
 
-def _names(prefix: str, n: int) -> pa.Array:
+def numbered_names(prefix: str, n: int) -> pa.Array:
     """Identifiers that nobody could take for real ones, such as sim-0042."""
     digits = pc.utf8_lpad(pa.array(np.arange(1, n + 1)).cast(pa.string()), len(str(n)), "0")
     return pc.binary_join_element_wise(prefix, digits, "")

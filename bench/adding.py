@@ -4,13 +4,8 @@ from collections.abc import Iterator
 
 import duckdb
 
-from bench.harness import WORK, Result, build, calltide, step_seconds
+from bench.harness import WORK, Result, build, calltide, fit_seconds
 from bench.logs import simulated
-from calltide.engine.steps import step
-
-
-def without_fits(seconds: float) -> float:
-    return seconds - sum(time for name, time in step_seconds().items() if "costly" in step(name).traits)
 
 
 def run() -> Iterator[Result]:
@@ -23,8 +18,8 @@ def run() -> Iterator[Result]:
         ("bursts and RPIs", ["--only", "gaps,bursts,rpis,rpi_nodes"]),
         ("every table, fits aside", ["--set", "models=threshold"]),
     ]:
-        rebuild = without_fits(build(early, late, *options).seconds)
+        rebuild = build(early, late, *options).seconds - fit_seconds()
         build(early, *options)
-        added = without_fits(calltide("add", WORK / "scratch.duckdb", late).seconds)
+        added = calltide("add", WORK / "scratch.duckdb", late).seconds - fit_seconds()
         figure = f"{added / rebuild:.2f} of a rebuild ({added:.1f} s against {rebuild:.1f} s)"
         yield Result(f"{len(log):,} calls, {work}", figure, "0.1", added <= rebuild / 10)

@@ -3,19 +3,17 @@
 from collections.abc import Iterator
 
 from bench.cluster import on_cluster
-from bench.harness import Result, build, step_seconds
+from bench.harness import Result, build, fit_seconds
 from bench.logs import log, simulated
 from bench.threshold import LIKE_THE_PAPER
-from calltide.engine.steps import step
 
 
-def fit_seconds(kind: str, cores: int, *args: object) -> float:
-    """The steps' time includes each process's loading of the compiled code."""
+def fit_on(kind: str, cores: int, *args: object) -> float:
     if kind == "threads":
         build(*args, "--threads", cores)
     else:
         on_cluster(cores, *args)
-    return sum(seconds for name, seconds in step_seconds().items() if "costly" in step(name).traits)
+    return fit_seconds()
 
 
 def run() -> Iterator[Result]:
@@ -26,6 +24,6 @@ def run() -> Iterator[Result]:
     }
     for name, path in logs.items():
         for kind, target in [("threads", 1.8), ("workers", 1.7)]:
-            one, two = (fit_seconds(kind, n, path, "--only", "burst_fits,model_tests") for n in (1, 2))
+            one, two = (fit_on(kind, n, path, "--only", "burst_fits,model_tests") for n in (1, 2))
             figure = f"{one / two:.2f} times ({one:.0f} s against {two:.0f} s)"
             yield Result(f"Two {kind} against one, {name}", figure, str(target), one / two >= target)

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import duckdb
 
+from calltide.engine.steps import step
+
 WORK = Path(__file__).parent / ".work"
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
@@ -73,3 +75,8 @@ def step_seconds(path: Path = WORK / "scratch.duckdb") -> dict[str, float]:
     with duckdb.connect(str(path), read_only=True) as con:
         times = con.execute("select step, sum(seconds) from internal.work_done group by 1 order by 2 desc")
         return dict(times.fetchall())
+
+
+def fit_seconds() -> float:
+    """The last build's time in fits and tests, with each process's loading of their compiled code."""
+    return sum(seconds for name, seconds in step_seconds().items() if "costly" in step(name).traits)

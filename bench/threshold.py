@@ -61,9 +61,7 @@ def build(log: Path, results: Path, threads: int) -> tuple[float, float]:
     results.unlink(missing_ok=True)
     options = "--only", TABLES, "--set", "models=threshold", "--threads", threads
     command = harness.calltide("build", log, "-o", results, *options, env=ONE_THREAD)
-    with calltide.connect(results) as con:
-        step = "select sum(seconds) from internal.work_done where step = 'threshold_results'"
-        return command.seconds, con.execute(step).fetchone()[0]
+    return command.seconds, harness.step_seconds(results)["threshold_results"]
 
 
 def run() -> Iterator[Result]:

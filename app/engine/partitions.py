@@ -13,8 +13,9 @@ BYTES_PER_CALL = 600  # What the hungriest step needs for each call of its range
 MOST_CALLS = 4_000_000  # Larger ranges are no faster, and lose more when a build is stopped.
 COSTLY_KEYS = 400
 
-CALLS_PER_KEY = {  # Only the shares matter, so a sample of the calls will do.
+CALLS_PER_KEY = {
     "day": "select day as key, count(*) as weight from internal.records where day is not null group by 1",
+    # Only the shares matter, so a sample of the calls will do.
     "subscriber_id": """
         select key, count(*) as weight
         from (select unnest([caller_id, callee_id]) as key from main.calls where call_id % 16 = 1)

@@ -10,9 +10,8 @@ from calltide.udf.models.replicas import draw_gaps
 from calltide.udf.types import Floats, Ints
 
 DAY_S = 86_400.0
-CANDIDATES = (
-    16  # Runs of gaps drawn for a day. The one that lasts most nearly as long as its pattern is kept.
-)
+# Runs of gaps drawn for a day. The one that lasts most nearly as long as its pattern is kept.
+CANDIDATES = 16
 JITTER_S = 900.0
 
 
