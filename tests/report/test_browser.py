@@ -1,8 +1,10 @@
 """The report as a reader uses it, in headless Chromium. The fixture `tab` fails on any outside request."""
 
 import csv
+from contextlib import suppress
 
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 import calltide
@@ -33,6 +35,18 @@ def download(tab):
         tab.get_by_role("button", name="Download CSV").first.click()
     with started.value.path().open(newline="") as file:
         return list(csv.DictReader(file))
+
+
+def choose(tab, label, option):
+    """On a busy machine the list may be shut just after the click, as the page settles, so open it again."""
+    wanted = tab.get_by_role("option", name=option)
+    for _ in range(10):
+        tab.get_by_role("combobox", name=label).click()
+        with suppress(PlaywrightTimeout):
+            wanted.click(timeout=5000)
+            return
+        tab.keyboard.press("Escape")
+    pytest.fail(f"{label} never offered {option}")
 
 
 def follow_first_link(tab, title, grid=0):
@@ -98,8 +112,7 @@ def test_the_slider_redraws_the_day(tab, url):
 
 def test_a_pictures_rows_can_be_downloaded(tab, url, full):
     visit(tab, url, "Overview")
-    tab.get_by_role("combobox", name="Picture").click()
-    tab.get_by_role("option", name="Calls by day").click()
+    choose(tab, "Picture", "Calls by day")
     expect(tab.get_by_test_id("stDataFrame")).to_have_count(3)
     with tab.expect_download() as started:
         tab.get_by_role("button", name="Download CSV").last.click()
@@ -121,8 +134,7 @@ def test_the_console_runs_limits_and_refuses(tab, url):
     expect(tab.get_by_role("alert")).to_contain_text("read-only")
     run("select error('*31#0770*1 ![a](/fetched.png)')")
     expect(tab.get_by_role("alert")).to_contain_text("*31#0770*1 ![a](/fetched.png)")
-    tab.get_by_role("combobox", name="Example").click()
-    tab.get_by_role("option", name="The deepest RPIs").click()
+    choose(tab, "Example", "The deepest RPIs")
     expect(tab.get_by_text("20 rows, in")).to_be_visible()
 
 
