@@ -1,6 +1,7 @@
 """The command line. Each command is the API function of the same name."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -138,6 +139,7 @@ def stop(signal_number: int, frame: object) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # By default, a third of the time of loading the libraries goes to collecting.
     options = vars(make_parser().parse_args())
     if options["command"] in ("build", "add"):
         signal.signal(signal.SIGINT, stop)
@@ -149,3 +151,4 @@ def main() -> None:
         sys.exit(f"calltide: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
+    gc.freeze()  # Spares the collections at exit.

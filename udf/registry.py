@@ -65,7 +65,10 @@ def vectorise(function: Callable[..., Any], map_rows: RowMap) -> Callable[..., p
         return None if any(row[position] is None for position in needed) else function(*row)
 
     def on_batch(*columns: pa.ChunkedArray) -> pa.Array:
-        values = map(from_arrow, (column.combine_chunks() for column in columns), hints.values())
+        values = [
+            [row for chunk in column.chunks for row in from_arrow(chunk, hint)]
+            for column, hint in zip(columns, hints.values(), strict=True)
+        ]
         results = list(map_rows(on_row, list(zip(*values, strict=True))))
         return pa.array(results, result_type, from_pandas=True)
 

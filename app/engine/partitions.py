@@ -33,10 +33,13 @@ def query_for(con: Connection, of: Step, condition: str) -> str:
     """The step's SELECT, with its keyed inputs hidden behind their rows that meet the condition."""
     if condition == WHOLE:
         return of.sql
-    slices = [
-        f"{each.name} as not materialized (from {each.path} where {condition})"
-        for each in keyed_inputs(con, of)
-    ]
+
+    def cut(each: Step) -> str:
+        """A shared query is cut at its own inputs, because DuckDB does not always carry a filter so far."""
+        is_shared_query = each.place == "inline" and each.key == of.key
+        return query_for(con, each, condition) if is_shared_query else f"from {each.path} where {condition}"
+
+    slices = [f"{each.name} as not materialized ({cut(each)})" for each in keyed_inputs(con, of)]
     return f"with {', '.join(slices)} from ({of.sql}\n)"
 
 

@@ -79,10 +79,10 @@ def test_known_rpis_use_the_services_known_at_the_time(build, calls_each_day):
         for day, n_calls in enumerate(calls_each_day)
         for i in range(n_calls)
     ]
-    con = build(rows, only=["forests", "days"], service_calls_per_day=7, day_start_hour=4)
+    con = build(rows, only=["rpi_nodes", "days"], service_calls_per_day=7, day_start_hour=4)
     found = con.execute(
-        "select day, count(rpi_id) filter (is_known) from days left join internal.forests using (day)"
-        " group by day"
+        "select day, count(distinct rpi_id) filter (is_known) from days"
+        " left join internal.forests using (day) group by day"
     ).fetchall()
     assert len(found) == len(calls_each_day)
     for day, n_rpis in found:
@@ -100,8 +100,9 @@ def test_a_disputed_day_has_both_versions_of_its_trees(build, seed):
         for version, judged in ("is_final", rows), ("is_known", so_far):
             trees = oracle.trees(rows, left_out=oracle.services(judged, 5))
             found = con.execute(
-                "select n_calls, n_subscribers from internal.forests"
-                f" where {version} and day = ? and rpi_id is not null order by rpi_id",
+                "select n_calls, n_subscribers from (select unnest(columns(*)) from ("
+                f"select unnest(summary[1].rpis) from internal.forests where {version} and day = ?"
+                ")) order by rpi_id",
                 [day],
             ).fetchall()
             assert found == [(len(t), len(oracle.flow(t))) for t in trees if oracle.day_of(t[0]) == day]

@@ -1,10 +1,11 @@
-"""A day's RPIs as groups of equally long lists, which SQL turns into rows. No two lists share a name."""
+"""A day's RPIs as groups of equally long lists, which SQL turns into rows."""
 
 from typing import NamedTuple
 
 import numpy as np
+from numba import njit
 
-from calltide.udf.propagation.trees import FIRST_CALL, MICROS, Calls, Flow, assign_trees, trace_flow
+from calltide.udf.propagation.trees import MICROS, Calls, Flow, assign_trees, trace_flow
 from calltide.udf.types import Floats, Int32s, Ints
 
 
@@ -15,7 +16,6 @@ class CallLists(NamedTuple):
     caller_id: Int32s
     callee_id: Int32s
     instant: Ints
-    started_at: Ints
     duration_s: Floats
 
 
@@ -26,7 +26,6 @@ class Links(NamedTuple):
 
 class Rpis(NamedTuple):
     rpi_id: Ints
-    started_at: Ints
     duration_s: Floats
     n_calls: Int32s
     n_subscribers: Int32s
@@ -38,10 +37,10 @@ class Rpis(NamedTuple):
 
 
 class Nodes(NamedTuple):
-    node_rpi_id: Ints
+    rpi_id: Ints
     subscriber_id: Int32s
     parent_id: Int32s
-    node_depth: Int32s
+    depth: Int32s
     n_children: Int32s
     call_id: Ints
 
@@ -49,16 +48,22 @@ class Nodes(NamedTuple):
 class Repeats(NamedTuple):
     """The calls between two people who were members already."""
 
-    repeat_rpi_id: Ints
-    repeat_call_id: Ints
+    rpi_id: Ints
+    call_id: Ints
 
 
 class Offspring(NamedTuple):
     """How many members of all trees, small ones too, have so many children under each law of the model."""
 
     law: Ints
-    law_children: Ints
+    n_children: Ints
     n_members: Ints
+
+
+class Summary(NamedTuple):
+    rpis: Rpis
+    repeats: Repeats
+    offspring: Offspring
 
 
 class Forest(NamedTuple):
@@ -66,10 +71,36 @@ class Forest(NamedTuple):
 
     is_final: bool
     is_known: bool
-    rpis: Rpis
     nodes: Nodes
-    repeats: Repeats
-    offspring: Offspring
+    summary: Summary
+
+
+@njit(cache=True, nogil=True)
+def _in_order(day: CallLists, first_id: int) -> tuple[Int32s, Int32s, Floats, Floats]:
+    caller, callee = np.empty(len(day.call_id), np.int32), np.empty(len(day.call_id), np.int32)
+    start, end = np.empty(len(day.call_id)), np.empty(len(day.call_id))
+    for i, call_id in enumerate(day.call_id):
+        call = call_id - first_id
+        caller[call], callee[call], start[call] = day.caller_id[i], day.callee_id[i], day.instant[i]
+        end[call] = start[call] + np.rint(day.duration_s[i] * MICROS)
+    return caller, callee, start, end
+
+
+@njit(cache=True, nogil=True)
+def _by_side(links: Links, previous: Int32s) -> None:
+    for i, side in enumerate(links.side):
+        previous[side] = links.previous_side[i]
+
+
+@njit(cache=True, nogil=True)
+def _ends_without(calls: Calls, services: Int32s) -> Floats:
+    is_service = np.zeros(services.max() + 2, np.bool_)
+    is_service[services] = True
+    ends, beyond = calls.end.copy(), len(is_service) - 1
+    for call in range(len(ends)):
+        if is_service[min(calls.caller[call], beyond)] | is_service[min(calls.callee[call], beyond)]:
+            ends[call] = -np.inf
+    return ends
 
 
 def grow_forests(
@@ -85,54 +116,46 @@ def grow_forests(
     The trees that are the same under both are traced only once.
     """
     first_id = day.call_id.min()
-    order = np.empty(len(day.call_id), np.intp)
-    order[day.call_id - first_id] = np.arange(len(order))
-    start = day.instant[order].astype(np.float64)
-    end = start + np.rint(day.duration_s[order] * MICROS)
-    calls = Calls(day.caller_id[order], day.callee_id[order], start, end)
-    previous = np.full(2 * len(order), -1, np.int32)
+    calls = Calls(*_in_order(day, first_id))
+    previous = np.full(2 * len(day.call_id), -1, np.int32)
     if links is not None:
-        previous[links.side] = links.previous_side
+        _by_side(links, previous)
 
     def trees_without(left_out: Int32s | None) -> Int32s:
-        ends = end
-        if left_out is not None:
-            ends = np.where(np.isin(calls.caller, left_out) | np.isin(calls.callee, left_out), -np.inf, end)
-        return assign_trees(previous, start, ends, np.rint(window_s * MICROS))
+        ends = calls.end if left_out is None or not len(left_out) else _ends_without(calls, left_out)
+        return assign_trees(previous, calls.start, ends, np.rint(window_s * MICROS))
 
     def forest(is_final: bool, is_known: bool, tree: Int32s) -> Forest:
         flow = trace_flow(calls, tree, min_subscribers)
-        started_at = day.started_at[order[flow.rpis[:, FIRST_CALL]]]
-        return Forest(is_final, is_known, *_as_lists(flow, calls, tree, first_id, started_at))
+        return Forest(is_final, is_known, *_as_lists(flow, calls, tree, first_id))
 
     final = trees_without(services)
     if np.array_equal(services, known_services):  # type: ignore[arg-type]
         return [forest(True, True, final)]
     known = trees_without(known_services)
-    differs = np.zeros(len(order) + 1, bool)  # By tree. The last entry stands for -1, the calls left out.
-    differs[final[final != known]] = differs[known[final != known]] = True
+    differs = np.zeros(len(final) + 1, bool)  # By tree. The last entry stands for -1, the calls left out.
+    moved = np.flatnonzero(final != known)
+    differs[final[moved]] = differs[known[moved]] = True
+    is_disputed = differs.take(final)  # A call's two trees are the same, or else both differ.
     return [
-        forest(True, True, np.where(differs[final], -1, final)),
-        forest(True, False, np.where(differs[final], final, -1)),
-        forest(False, True, np.where(differs[known], known, -1)),
+        forest(True, True, np.where(is_disputed, -1, final)),
+        forest(True, False, np.where(is_disputed, final, -1)),
+        forest(False, True, np.where(is_disputed, known, -1)),
     ]
 
 
-def _as_lists(
-    flow: Flow, calls: Calls, tree: Int32s, first_id: np.int64, started_at: Ints
-) -> tuple[Rpis, Nodes, Repeats, Offspring]:
+def _as_lists(flow: Flow, calls: Calls, tree: Int32s, first_id: np.int64) -> tuple[Nodes, Summary]:
     rpis, members, repeats, offspring = flow
-    first, n_calls, source, size, depth, busiest, last_to_end = rpis.T
-    person, parent, level, children, joined_by = members.T
+    first, n_calls, source, size, depth, busiest, last_to_end = np.ascontiguousarray(rpis.T)
+    person, parent, level, children, joined_by = np.ascontiguousarray(members.T)
     rpi_id = first_id + first
     duration_s = (calls.end[last_to_end] - calls.start[first]) / MICROS
     n_children, law = np.nonzero(offspring)
-    return (
+    return Nodes(np.repeat(rpi_id, size), person, parent, level, children, first_id + joined_by), Summary(
         Rpis(
-            *(rpi_id, started_at, duration_s, n_calls, size, depth),
+            *(rpi_id, duration_s, n_calls, size, depth),
             *(person[source], children[source], person[busiest], children[busiest]),
         ),
-        Nodes(np.repeat(rpi_id, size), person, parent, level, children, first_id + joined_by),
         Repeats(first_id + tree[repeats], first_id + repeats),
         Offspring(law, n_children, offspring[n_children, law]),
     )

@@ -57,20 +57,22 @@ def assign_trees(previous: Int32s, start: Floats, end: Floats, window: float) ->
     """For each call, the first call of its tree. A call that ends at -inf is left out, and gets -1.
 
     A call is open until `window` after its end. Of one person's open calls the later follows the earlier,
-    so the latest is in the earliest-started tree, and it alone matters. The search for it steps over closed
-    calls along `latest_open`, which passes each of them once.
+    so the latest is in the earliest-started tree, and it alone matters. `outlasting[side]` is the person's
+    latest earlier call that ends later. There seldom is one, so both loops are seldom entered.
     """
     tree = np.empty(len(start), np.int32)
-    latest_open = np.empty(len(previous), np.int32)
+    outlasting = np.full(len(previous) + 1, -1, np.int32)  # The last entry stands for no side.
     for call in range(len(start)):
         tree[call] = earliest = call
         for side in (2 * call, 2 * call + 1):
             link = previous[side]
-            while link >= 0 and end[link >> 1] + window < start[call]:
-                link = latest_open[link]
-            latest_open[side] = link
-            if link >= 0:
-                earliest = min(earliest, tree[link >> 1])
+            while outlasting[link] >= 0 and end[link >> 1] + window < start[call]:
+                link = outlasting[link]
+            is_open = (link >= 0) & (end[link >> 1] + window >= start[call])
+            earliest = min(earliest, tree[link >> 1] if is_open else call)
+            while outlasting[link] >= 0 and end[link >> 1] <= end[call]:
+                link = outlasting[link]
+            outlasting[side] = link if end[link >> 1] > end[call] else -1
         tree[call] = earliest if end[call] > -np.inf else -1
     return tree
 

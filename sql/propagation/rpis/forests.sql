@@ -1,7 +1,7 @@
--- Each day's RPIs, members, repeated calls and counts of offspring. The four lists run down the rows side by side,
--- padded with NULL, because DuckDB can neither write nor read a row of very long lists in pieces.
--- is_final marks the trees without the whole log's services, and is_known those without the services known on
--- their own day. Nearly all are both.
+-- One row per member of each day's RPIs. is_final marks the trees without the whole log's services, and is_known
+-- those without the services known on their own day. Nearly all are both.
+-- What is not about one member is in the list `summary`, on the first row. As columns of their own these would be
+-- mostly NULL, and NULL takes as long to write as a value.
 -- build: internal table per day, bulky
 with services as (
     select list(subscriber_id) as ids from service_ids
@@ -20,4 +20,4 @@ grown as (
 )
 
 select day, is_final, is_known, unnest(columns(* exclude (day, is_final, is_known)))
-from (select day, unnest(forest, max_depth := 2) from grown)
+from (select day, forest.is_final, forest.is_known, unnest(forest.nodes), [[forest.summary]] as summary from grown)

@@ -3,7 +3,9 @@
 with members_calls as (
     select rpi_id, day, call_id from rpi_nodes where parent_id is not null
     union all
-    select repeat_rpi_id, day, repeat_call_id from forests where is_final and repeat_rpi_id is not null
+    select unnest(summary[1].repeats.rpi_id), day, unnest(summary[1].repeats.call_id)
+    from forests
+    where is_final and summary is not null
 )
 
 select

@@ -1,13 +1,13 @@
 -- One row per RPI and member: the tree along which information could have flowed. A member's parent is the
 -- other party of the RPI's first call that involves them, whichever of the two dialled.
--- build: table per day, bulky
+-- build: view per day
 select
-    node_rpi_id as rpi_id,  -- The RPI.
+    rpi_id,  -- The RPI.
     day,  -- Its day.
     subscriber_id,  -- The member.
     nullif(parent_id, -1) as parent_id,  -- Who reached them; NULL for the source.
-    node_depth as depth,  -- Steps from the source.
+    depth,  -- Steps from the source.
     n_children,  -- Members whom they reached directly.
     call_id  -- The RPI's first call that involves them.
-from forests
-where is_final and node_rpi_id is not null
+from internal.forests
+where is_final and rpi_id is not null

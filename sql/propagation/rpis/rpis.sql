@@ -5,14 +5,15 @@
 select
     rpi_id,  -- The call_id of its first call.
     day,  -- The day of all its calls.
-    make_timestamp(started_at) as started_at,  -- When its first call started, in local time.
+    started_at,  -- When its first call started, in local time.
     duration_s,  -- Seconds from then until the last of its calls ended.
     source_id,  -- The first call's caller.
-    leader_of(n_subscribers, busiest_id, busiest_children) as leader_id,  -- Whose children are at least leader_share of the other members; NULL if nobody's.
+    leader_id,  -- Whose children are at least leader_share of the other members; NULL if nobody's.
     n_calls,  -- Its calls.
     n_subscribers,  -- Its members.
     depth,  -- Steps from the source to the furthest member.
-    topology_of(n_subscribers, source_children, depth) as topology  -- star, call_then_star, star_plus_one, chain or other.
-from forests
-where is_final and rpi_id is not null
+    topology  -- star, call_then_star, star_plus_one, chain or other.
+from forest_rpis
+join (select call_id as rpi_id, started_at from calls) using (rpi_id)
+where is_final
 order by rpi_id
