@@ -12,13 +12,14 @@ WHOLE = "true"
 BYTES_PER_CALL = 600  # What the hungriest step needs for each call of its range.
 MOST_CALLS = 4_000_000  # Larger ranges are no faster, and lose more when a build is stopped.
 COSTLY_KEYS = 400
+SAMPLED_PER_RANGE = 10_000
 
 CALLS_PER_KEY = {
     "day": "select day as key, count(*) as weight from internal.records where day is not null group by 1",
     # Only the shares matter, so a sample of the calls will do.
     "subscriber_id": """
         select key, count(*) as weight
-        from (select unnest([caller_id, callee_id]) as key from main.calls where call_id % 16 = 1)
+        from (select unnest([caller_id, callee_id]) as key from main.calls where hash(call_id) % {one_in} = 0)
         group by key
     """,
 }
@@ -53,16 +54,20 @@ class Partitioner:
         self.known_cuts: dict[str, list[object]] = {}
 
     @cached_property
+    def n_rows(self) -> int:
+        return value(self.con, "select count(*) from internal.records")
+
+    @cached_property
     def n_ranges(self) -> int:
-        n_rows = value(self.con, "select count(*) from internal.records")
-        return ceil(n_rows / self.most_calls / self.workers) * self.workers
+        return ceil(self.n_rows / self.most_calls / self.workers) * self.workers
 
     def conditions(self, of: Step) -> list[str]:
         """SQL conditions on the step's key that every value meets exactly once."""
         if not of.key:
             return [WHOLE]
         if of.key not in self.known_cuts:
-            self.known_cuts[of.key] = self.cuts(CALLS_PER_KEY[of.key], self.n_ranges)
+            one_in = self.n_rows // (self.n_ranges * SAMPLED_PER_RANGE) + 1
+            self.known_cuts[of.key] = self.cuts(CALLS_PER_KEY[of.key].format(one_in=one_in), self.n_ranges)
         cuts = self.known_cuts[of.key]
         if "costly" in of.traits:
             cuts = sorted({*cuts, *self.costly_cuts(of)})  # type: ignore[type-var]

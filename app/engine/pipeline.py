@@ -12,7 +12,7 @@ from calltide.engine.catalog import define, use_results
 from calltide.engine.job import Job, Request, resolve
 from calltide.engine.progress import Progress
 from calltide.engine.runner import Runner
-from calltide.engine.session import Connection, column, limit_memory, open_session, value
+from calltide.engine.session import Connection, Udfs, column, limit_memory, open_session, value
 from calltide.engine.steps import step
 from calltide.engine.summary import Summary, exclusion_counts, summarise
 from calltide.engine.tasks import RememberedTasks
@@ -74,7 +74,7 @@ def write_draft(
         others = [request.target, request.origin, request.churn_labels]
         identity = job.identity(list(sources), [path and fingerprint(path) for path in others])
         folder = workspace.open_job(identity)
-        draft = open_draft(con, job, folder)
+        draft = open_draft(con, job, folder, runner.udfs)
         runner.open_job(identity, folder, job.is_incremental)
         if not runner.finished_parts("records"):
             load(con, job, runner, sources)
@@ -89,7 +89,7 @@ def write_draft(
     return draft, summary
 
 
-def open_draft(con: Connection, job: Job, folder: Path) -> Path:
+def open_draft(con: Connection, job: Job, folder: Path, udfs: Udfs) -> Path:
     """Attach the draft as `results`. It starts with all of the target, or with what users made in it."""
     draft, partial = folder / "draft", folder / "partial" / "draft"
     if not draft.exists():
@@ -97,7 +97,9 @@ def open_draft(con: Connection, job: Job, folder: Path) -> Path:
         partial.parent.mkdir()
         target, previous = job.request.target, job.previous
         if job.is_incremental:
-            shutil.copyfile(target, partial)
+            copying = udfs.pool.submit(shutil.copyfile, target, partial)
+            udfs.register(name for each in job.steps for name in each.udfs)  # Loads their libraries.
+            copying.result()
         else:
             store.attach_draft(con, partial)
             if previous and (theirs := store.users_objects(con, "previous", previous)):

@@ -72,18 +72,21 @@ def step(name: str) -> Step:
     ctes = [node for node in nodes if isinstance(node, exp.CTE)]
     tables = [t for t in nodes if isinstance(t, exp.Table) and t.name in FILES and not is_own_cte(t, ctes)]
     functions = {node.name for node in nodes if isinstance(node, exp.Anonymous)}
+    kind = directive["kind"] or "view"
+    # A stored view has to name the schema, which so says nothing about how it reads.
+    whole = [t for t in tables if t.db and (directive["place"] or kind != "view")]
     return Step(
         name=name,
         sql=sql,
         comment=" ".join(filter(None, about)),
         column_comments={c.alias_or_name: c.comments[-1].strip() for c in query.selects if c.comments},
         place=directive["place"] or "main",
-        kind=directive["kind"] or "view",
+        kind=kind,
         parameters=directive["parameters"] or "",
         key=KEYS.get(directive["per"]),
         traits=frozenset(re.findall(r"\w+", directive["traits"])),
-        sliced_inputs=frozenset(t.name for t in tables if not t.db),
-        whole_inputs=frozenset({t.name for t in tables if t.db} | (functions & FILES.keys())),
+        sliced_inputs=frozenset(t.name for t in tables if t not in whole),
+        whole_inputs=frozenset({t.name for t in whole} | (functions & FILES.keys())),
         udfs=frozenset(functions & calltide.udf.MODULES.keys()),
     )
 

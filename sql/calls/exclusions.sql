@@ -9,7 +9,7 @@ with candidates as not materialized (
 ),
 
 shared_signatures as (
-    select signature from candidates group by signature having count(*) > 1
+    select signature from candidates qualify signature = lag(signature) over (order by signature)
 )
 
 select

@@ -1,20 +1,8 @@
 -- One row per number in a kept call. Ids follow first appearance, so adding later days changes none.
 -- build: internal table, lookup
-with roles as (
-    select caller_key as number_key, min(instant) as first_at, bool_or(logged_by_caller is not false) as is_logged
-    from judged_records
-    where fault is null
-    group by number_key
-    union all
-    select callee_key, min(instant), bool_or(logged_by_caller is not true)
-    from judged_records
-    where fault is null
-    group by callee_key
-),
-
-parties as (
+with parties as (
     select number_key, min(first_at) as first_at, bool_or(is_logged) as is_logged
-    from roles
+    from sightings
     group by number_key
 )
 

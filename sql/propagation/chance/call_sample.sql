@@ -1,27 +1,9 @@
--- One row with the calls of sampled_days as lists, services left out, or no row if none is to be tested.
+-- One row with sampled_calls as lists, or no row if none is to be tested.
 -- build: internal table
-with on_sampled_days as not materialized (
-    select
-        calls.*,
-        day_index,
-        is_tested,
-        time_in_day(started_at, day) as time,
-        coalesce(time between from_time and to_time, true) as is_sampled
-    from calls
-    join sampled_days using (day)
-    where caller_id not in (from service_ids) and callee_id not in (from service_ids)
-),
-
-sampled as (
-    select call_id, caller_id, callee_id, day_index, is_tested, time, length_s(ring_s, duration_s) as duration_s
-    from on_sampled_days
-    where is_sampled
-),
-
-people as (
+with people as (
     select subscriber_id, (row_number() over (order by number) - 1)::integer as person
     from subscribers
-    where subscriber_id in (select caller_id from sampled union all select callee_id from sampled)
+    where subscriber_id in (select caller_id from sampled_calls union all select callee_id from sampled_calls)
 ),
 
 call_lists as (
@@ -33,7 +15,7 @@ call_lists as (
         list(day_index) as day,
         list(time) as time,
         list(duration_s) as duration_s
-    from sampled
+    from sampled_calls
     join people as callers on callers.subscriber_id = caller_id
     join people as callees on callees.subscriber_id = callee_id
 ),
@@ -47,7 +29,7 @@ day_lists as (
 
 active_lists as (
     select list(person) as active_caller, list(day_index) as active_day
-    from (select distinct caller_id as subscriber_id, day_index from on_sampled_days)
+    from sampled_callers
     join people using (subscriber_id)
 ),
 

@@ -1,7 +1,15 @@
 -- The days on which a number made or took more than service_calls_per_day. Every service has one, so only these
 -- numbers need a full count.
 -- build: internal table per day
+with frequent as (  -- Counting by person alone is much quicker, and rules out nearly everyone.
+    select subscriber_id
+    from call_parties
+    group by subscriber_id
+    having count(*) > (select service_calls_per_day from settings)
+)
+
 select subscriber_id, day
 from call_parties
+semi join frequent using (subscriber_id)
 group by subscriber_id, day
 having count(*) > (select service_calls_per_day from settings)
