@@ -7,9 +7,10 @@ from math import ceil
 from calltide.engine.catalog import columns_of
 from calltide.engine.session import Connection, column, literal, value
 from calltide.engine.steps import Step, step
+from calltide.errors import StoppedError
 
 WHOLE = "true"
-BYTES_PER_CALL = 600  # What the hungriest step needs for each call of its range.
+BYTES_PER_CALL = 300  # What the hungriest step, forests, needs for each call of its range.
 MOST_CALLS = 4_000_000  # Larger ranges are no faster, and lose more when a build is stopped.
 COSTLY_KEYS = 400
 SAMPLED_PER_RANGE = 10_000
@@ -49,7 +50,8 @@ class Partitioner:
 
     def __init__(self, con: Connection, memory: int, workers: int = 1) -> None:
         self.con = con
-        self.most_calls = min(memory // BYTES_PER_CALL, MOST_CALLS)
+        self.memory = memory
+        self.most_calls = min(memory // (2 * BYTES_PER_CALL), MOST_CALLS)  # Whole days make ranges uneven.
         self.workers = workers
         self.known_cuts: dict[str, list[object]] = {}
 
@@ -60,6 +62,15 @@ class Partitioner:
     @cached_property
     def n_ranges(self) -> int:
         return ceil(self.n_rows / self.most_calls / self.workers) * self.workers
+
+    def require_room_for_a_day(self) -> None:
+        n_calls = value(self.con, "select coalesce(max(n_calls), 0) from main.days")
+        if n_calls * BYTES_PER_CALL > self.memory:
+            gigabytes = ceil(n_calls * BYTES_PER_CALL / 1e8) / 10
+            raise StoppedError(
+                f"The busiest day has {n_calls:,} calls, and its RPIs are found in one piece. Give a"
+                f" --memory-limit of {gigabytes:g}GB or more, and each thread of a cluster twice that."
+            )
 
     def conditions(self, of: Step) -> list[str]:
         """SQL conditions on the step's key that every value meets exactly once."""

@@ -83,6 +83,8 @@ def write_draft(
             runner.run(each)
             if each.name == "excluded_rows":
                 require_calls(con)
+            if each.name == "days" and step("forests") in job.steps:
+                runner.partitioner.require_room_for_a_day()
         store.write_recipe(con, job.recipe._replace(calls_dir=runner.calls_dir))
         summary = summarise(con, request.target, request.only or [])
         con.execute("checkpoint results; use memory; detach results")

@@ -74,7 +74,7 @@ def step(name: str) -> Step:
     functions = {node.name for node in nodes if isinstance(node, exp.Anonymous)}
     kind = directive["kind"] or "view"
     # A stored view has to name the schema, which so says nothing about how it reads.
-    whole = [t for t in tables if t.db and (directive["place"] or kind != "view")]
+    whole = [t for t in tables if t.db and (directive["place"] == "inline" or kind != "view")]
     return Step(
         name=name,
         sql=sql,

@@ -4,7 +4,7 @@
 with daily as (
     select subscriber_id, day, list(call_id) as call_ids
     from outgoing
-    semi join gap_lists using (subscriber_id)
+    semi join gap_pieces using (subscriber_id)
     where (select list_contains(models, 'likelihood') from settings)
     group by subscriber_id, day
 ),

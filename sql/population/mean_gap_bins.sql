@@ -3,7 +3,7 @@
 with counted as (
     select log_bin(mean_gap_s) as bin, count(*) as n_people
     from caller_profiles
-    semi join gap_lists using (subscriber_id)
+    semi join gap_pieces using (subscriber_id)
     where mean_gap_s > 0
     group by bin
 )

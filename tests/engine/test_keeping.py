@@ -32,6 +32,23 @@ def test_add_equals_a_build_from_all_the_files(tmp_path, log, results, extra, mo
     assert_same(results, both.path)
 
 
+def test_late_rows_lose_nothing_that_is_known_of_a_number(tmp_path):
+    """The number a is called on Monday, and is seen to be a phone's owner only on Tuesday."""
+
+    def phone_log(name, *calls):
+        lines = [
+            f"{owner},{other},out,2024-05-0{day} 10:0{n},9" for n, (owner, other, day) in enumerate(calls)
+        ]
+        (tmp_path / name).write_text("\n".join(["owner,number,direction,start,duration", *lines]))
+        return tmp_path / name
+
+    early, late = phone_log("a.csv", ("b", "a", 6), ("a", "c", 7)), phone_log("b.csv", ("d", "b", 6))
+    path = calltide.build(early, tmp_path / "calls.duckdb", only="calls").path
+    calltide.add(path, late)
+    assert rows(path, "select number from subscribers where not is_fully_logged") == [("c",)]
+    assert_same(path, calltide.build([early, late], tmp_path / "both.duckdb", only="calls").path)
+
+
 def test_add_updates_every_table(tmp_path, whole):
     (early, late), options, expected = whole
     path = calltide.build(early, tmp_path / "calls.duckdb", **options).path
@@ -39,9 +56,11 @@ def test_add_updates_every_table(tmp_path, whole):
     assert_same(path, expected)
 
 
-def test_add_recomputes_only_the_new_day_and_the_changed_callers(tmp_path, log, monkeypatch):
-    options = {"only": "gaps,burst_fits", "min_gaps": 10, "models": "likelihood"}
-    path = calltide.build(log, tmp_path / "calls.duckdb", **options).path
+def test_add_recomputes_only_the_new_day_and_the_changed_callers(tmp_path, monkeypatch):
+    log = write_log(tmp_path / "log.csv", random_rows(0, days=range(-30, 6)))
+    options = {"min_gaps": 10, "models": "likelihood", "null_replicas": 9, "null_sample_calls": 1000}
+    only = "gaps,burst_fits,rpi_calls,propagation_tests"
+    path = calltide.build(log, tmp_path / "calls.duckdb", only=only, **options).path
     late = write_log(tmp_path / "late.csv", [("p1", "new", f"2024-05-12 10:0{n}:01", 9) for n in range(3)])
     cleared = {}
     clear = runner.Runner.clear
@@ -55,7 +74,8 @@ def test_add_recomputes_only_the_new_day_and_the_changed_callers(tmp_path, log, 
 
     monkeypatch.setattr(runner.Runner, "clear", note)
     calltide.add(path, late)
-    assert cleared["calls"] == cleared["gaps"] == ("day", [(1,)])
+    assert all(cleared[name] == ("day", [(1,)]) for name in ("sightings", "calls", "gaps", "rpi_calls"))
+    assert "propagation_tests" not in cleared
     costly = [name for name in cleared if "costly" in job.step(name).traits]
     assert costly and all(cleared[name] == ("subscriber_id", [(1,)]) for name in costly)
 

@@ -9,6 +9,7 @@ import time
 import pytest
 
 import calltide
+from calltide.engine import partitions
 from calltide.engine.workspace import locked
 from tests.engine.logs import assert_same, random_rows, rows, write_log
 from tests.support import run_cli
@@ -118,3 +119,14 @@ def test_a_second_build_of_one_target_is_refused(tmp_path, log, results):
         assert second.returncode == 1 and "Another build" in second.stderr
         assert first.root.exists()
     assert rows(results, "select count(*) > 0 from rpis") == [(True,)]
+
+
+def test_a_day_too_large_for_the_memory_limit_is_named_with_the_limit_that_it_needs(
+    tmp_path, log, monkeypatch
+):
+    monkeypatch.setattr(partitions, "BYTES_PER_CALL", 10_000_000)
+    target = tmp_path / "calls.duckdb"
+    calltide.build(log, target, only="bursts", memory_limit="256MB")
+    with pytest.raises(calltide.CalltideError, match="busiest day has .* of 1GB or more"):
+        calltide.build(log, target, only="rpis", memory_limit="256MB")
+    assert calltide.build(log, target, only="rpis", memory_limit="1GB").calls

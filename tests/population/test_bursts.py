@@ -1,4 +1,5 @@
 from collections import Counter
+from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
@@ -40,6 +41,14 @@ def test_gaps_and_their_lists_equal_the_oracle(case):
         for number, days in sorted(callers.items())
         if len(oracle.all_gaps(days)) >= 4
     ]
+
+
+@pytest.mark.parametrize("n_gaps", [2000, 4001])
+def test_a_long_list_of_gaps_is_whole_and_in_order(build, n_gaps):
+    gaps = np.random.default_rng(0).integers(1, 20, n_gaps).tolist()
+    starts = [datetime(2024, 5, 6, 5) + timedelta(seconds=s) for s in np.cumsum([0, *gaps]).tolist()]
+    con = build([("a", "b", start, 1) for start in starts], only="gap_lists", day_start_hour=4)
+    assert fetch(con, "select gaps, day_sizes from internal.gap_lists") == [(gaps, [n_gaps])]
 
 
 def test_bursts_equal_the_oracle(case):

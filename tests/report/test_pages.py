@@ -213,7 +213,7 @@ def test_the_examples_run(full):
 def test_no_page_reads_a_call_level_table_without_a_key(full, slug, monkeypatch):
     """Each is sorted by the column given here, so a filter on it skips nearly all of the table."""
     keys = {
-        **dict.fromkeys(["calls", "rpi_calls", "rpi_nodes"], "day"),
+        **dict.fromkeys(["calls", "rpi_calls", "forests"], "day"),
         **dict.fromkeys(["gaps", "rpis_by_member"], "subscriber_id"),
         **dict.fromkeys(["bursts", "records", "exclusions", "burst_probabilities"], "never read"),
         "calls_by_caller": "caller_id",
