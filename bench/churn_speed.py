@@ -30,4 +30,4 @@ def run(subscribers: int = 1_300_000) -> Iterator[Result]:
     yield Result(
         f"Scoring {scored:,} subscribers from {calls:,} calls", figure, "at most 2", churn <= 2 * rpis
     )
-    yield Result("Peak memory", f"{whole.peak_mb:,.0f} MB", "4,096 MB", whole.peak_mb <= 4096)
+    yield Result("Peak memory", f"{whole.peak_mb:,.0f} MB", "4,000 MB", whole.peak_mb <= 4000)

@@ -56,7 +56,7 @@ def python(*args: object, env: dict[str, str] | None = None) -> Run:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise RuntimeError(output)
-    return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
+    return Run(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6, output)
 
 
 def calltide(*args: object, env: dict[str, str] | None = None) -> Run:

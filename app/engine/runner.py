@@ -10,7 +10,7 @@ from calltide.engine.catalog import define
 from calltide.engine.changes import EVERY_KEY, Changes, Keys, among
 from calltide.engine.partitions import WHOLE, Partitioner, query_for
 from calltide.engine.progress import Progress
-from calltide.engine.session import Connection, Udfs, column, value
+from calltide.engine.session import Connection, Udfs, column, free_memory, value
 from calltide.engine.steps import Step
 from calltide.engine.tasks import Task
 
@@ -69,6 +69,8 @@ class Runner:
         elif self.is_up_to_date(step):
             return
         elif step.kind == "table":
+            if step.udfs:  # What they allocate is outside DuckDB's limit.
+                free_memory(self.con, self.partitioner.memory)
             self.udfs.register(step.udfs)
             self.fill(step)
         else:

@@ -4,6 +4,7 @@ import glob
 import inspect
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -72,6 +73,13 @@ def limit_memory(con: Connection, size: str | None) -> int:
     # A table of few rows with long lists is one row group, which every checkpoint writes anew.
     con.execute(f"set checkpoint_threshold = '{min(total // 8, MOST_UNSAVED)}B'")
     return total
+
+
+def free_memory(con: Connection, total: int) -> None:
+    """Make DuckDB give up most of its cache, which it does only when its limit falls."""
+    with suppress(duckdb.OutOfMemoryException):
+        con.execute(f"set memory_limit = '{total // 5}B'")
+    limit_memory(con, f"{total}B")
 
 
 @cache

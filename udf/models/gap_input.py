@@ -1,10 +1,19 @@
 """Checks a list of gaps, and fills in what ad-hoc SQL may leave out."""
 
 import numpy as np
+from numba import njit
 
 from calltide.udf.types import Floats, Ints
 
 LONGEST_GAP_S = 1e12
+
+
+@njit(cache=True)
+def _lie_from_zero_to(values: Floats | Ints, highest: float) -> bool:
+    are_within = True
+    for value in values:
+        are_within &= (value >= 0) & (value <= highest)
+    return are_within
 
 
 def checked(gaps: Floats, day_sizes: Ints | None, tick_s: float | None) -> tuple[Floats, Ints, float]:
@@ -14,9 +23,9 @@ def checked(gaps: Floats, day_sizes: Ints | None, tick_s: float | None) -> tuple
     """
     gaps = np.array(gaps, np.float64)
     sizes = np.array([len(gaps)] if day_sizes is None else day_sizes, np.int64)
-    if not 0 <= gaps.min(initial=0) <= gaps.max(initial=0) <= LONGEST_GAP_S:
+    if not _lie_from_zero_to(gaps, LONGEST_GAP_S):
         raise ValueError(f"Gaps must be seconds from 0 to {LONGEST_GAP_S:g}, and none may be NULL.")
-    if sizes.min(initial=0) < 0 or sizes.sum() != len(gaps):
+    if not _lie_from_zero_to(sizes, len(gaps)) or sizes.sum() != len(gaps):
         raise ValueError(f"day_sizes must be counts that add up to the number of gaps, {len(gaps):,}.")
     if tick_s is None:
         tick_s = max(int(np.gcd.reduce(np.rint(gaps * 1e6).astype(np.int64))), 1) / 1e6

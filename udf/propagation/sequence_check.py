@@ -65,10 +65,9 @@ def compare_with_sequence_model(
         return np.bincount(flow.rpis[:, SIZE], minlength=log.n_people + 1)
 
     observed = sizes(real)
-    simulated = np.sum(
-        [sizes(simulate_log(rng, real, log.n_people, model, leaders, n_runs)) for _ in range(REPLICAS)],
-        axis=0,
-    )
+    simulated = np.zeros_like(observed)
+    for _ in range(REPLICAS):
+        simulated += sizes(simulate_log(rng, real, log.n_people, model, leaders, n_runs))
     return [
         SizeCount(n, observed[n], simulated[n] / REPLICAS)
         for n in np.flatnonzero(observed + simulated).tolist()
