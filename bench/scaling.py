@@ -7,6 +7,7 @@ from bench.logs import log, simulated
 
 SHAPES = {
     "many light callers": {"subscribers": 1_000_000, "days": 100, "calls_per_day": 0.05},
+    "five million people": {"subscribers": 5_000_000, "days": 80, "calls_per_day": 0.06, "rate_spread": 0.5},
     "a few enormous callers": {"subscribers": 40, "days": 100, "calls_per_day": 1000},
     "a minute clock": {"subscribers": 20_000, "days": 100, "tick": 60},
 }

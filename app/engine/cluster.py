@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from calltide.engine.catalog import add_comments, define
-from calltide.engine.partitions import WHOLE, keyed_inputs
+from calltide.engine.partitions import WHOLE, Partitioner, keyed_inputs
 from calltide.engine.progress import Progress
 from calltide.engine.runner import Runner
 from calltide.engine.session import Connection
@@ -31,13 +31,15 @@ class ClusterRunner(Runner):
     def __init__(
         self,
         con: Connection,
+        memory: int,
         progress: Progress,
         client: "Client",
         terms: Terms,
         shared: Workspace,
         calls_root: Path | None,
     ) -> None:
-        super().__init__(con, terms.memory, progress, workers=sum(client.nthreads().values()))
+        super().__init__(con, memory, progress)
+        self.partitioner = Partitioner(con, terms.memory, workers=sum(client.nthreads().values()))
         self.client = client
         self.terms = terms
         self.shared = shared

@@ -22,9 +22,10 @@ class Runner:
 
     calls_dir: str | None = None  # Where call-level tables are kept, if not in the file.
 
-    def __init__(self, con: Connection, memory: int, progress: Progress, workers: int = 1) -> None:
+    def __init__(self, con: Connection, memory: int, progress: Progress) -> None:
         self.con = con
-        self.partitioner = Partitioner(con, memory, workers)
+        self.memory = memory
+        self.partitioner = Partitioner(con, memory)
         self.progress = progress
         self.udfs = Udfs(con)
 
@@ -70,7 +71,7 @@ class Runner:
             return
         elif step.kind == "table":
             if step.udfs:  # What they allocate is outside DuckDB's limit.
-                free_memory(self.con, self.partitioner.memory)
+                free_memory(self.con, self.memory)
             self.udfs.register(step.udfs)
             self.fill(step)
         else:

@@ -46,7 +46,7 @@ def cluster_runner(
         check_access(client, inputs, os.R_OK, "Workers read the input files themselves.")
         terms = Terms(code_digest(), task_memory(client, memory), shared.spill)
         try:
-            yield ClusterRunner(con, progress, client, terms, shared, calls_root)
+            yield ClusterRunner(con, memory, progress, client, terms, shared, calls_root)
         except (KilledWorker, CancelledError) as error:
             raise StoppedError(f"The cluster failed: {error}") from error
 

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +48,11 @@ class AreaTest(NamedTuple):
 
 def area_grid(longest_ticks: float) -> Grid:
     """Whole ticks, evenly spread in ln d, and every one of the shortest. A zero gap counts as half a tick."""
-    steps = math.ceil(POINTS_PER_E_FOLD * (math.log(REACH) + math.log(max(longest_ticks, 1.0))))
+    return _grid_of(math.ceil(POINTS_PER_E_FOLD * (math.log(REACH) + math.log(max(longest_ticks, 1.0)))))
+
+
+@cache
+def _grid_of(steps: int) -> Grid:
     ends = np.unique(np.rint(np.exp(np.arange(steps + 1) / POINTS_PER_E_FOLD)))
     starts = np.concatenate(([0.5], ends[:-1]))
     return Grid(np.ceil(np.sqrt(starts) * np.sqrt(ends)), np.log(ends / starts))

@@ -12,12 +12,14 @@ import numpy as np
 from calltide.udf.models.area import area_grid
 from calltide.udf.models.climbing import climb_from
 from calltide.udf.models.hidden import Fitted, Record, State, describe, recorded
+from calltide.udf.models.lanes import kernel
 from calltide.udf.models.laws import EXPONENTIAL, LOG_NORMAL, MOVES
 from calltide.udf.models.marginal import model_survival, state_shares
-from calltide.udf.types import Floats, Ints
+from calltide.udf.types import Bools, Floats, Ints
 
 # The families of the states, shortest gaps first, by number of states: E is exponential, L log-normal.
 PATTERNS = (["E", "L"], ["EE", "LL"], ["EEE", "LEE", "LLL"], *(["L" * n] for n in range(4, 8)))
+IS_EXPONENTIAL = [np.array([list(pattern) for pattern in patterns]) == "E" for patterns in PATTERNS]
 MOST_PEAKS = 2
 PEAK_COST = 3.0  # Nats that a peak must add to the log-likelihood, if other states cost less.
 PEAK_WIDTHS = np.array([[1], [3], [6], [12]])  # In steps of the area's grid.
@@ -34,18 +36,19 @@ class BestFit(NamedTuple):
     reason: str | None = None
 
 
-def _equal_shares(ordered: Floats, patterns: list[str]) -> Floats:
+@kernel
+def _equal_shares(ordered: Floats, logs: Floats, is_exponential: Bools) -> Floats:
     """For each pattern, a model whose states each fit an equal share of the sorted gaps."""
-    n_states = len(patterns[0])
-    edges = np.arange(n_states + 1) * len(ordered) // n_states
-    logs = np.log(np.maximum(ordered, 0.3))
-    means, mus, squares = np.add.reduceat([ordered, logs, logs**2], edges[:-1], axis=1) / np.diff(edges)
-    sigmas = np.sqrt(np.maximum(squares - mus**2, 0)) + 0.3
-    models = np.zeros((len(patterns), n_states + 1, MOVES + n_states))
-    for model, pattern in zip(models, patterns, strict=True):
-        for j, letter in enumerate(pattern):
-            exponential = EXPONENTIAL, math.log(means[j] - ordered[0] + 0.3), ordered[0]
-            model[j, :MOVES] = exponential if letter == "E" else (LOG_NORMAL, mus[j], math.log(sigmas[j]))
+    n_patterns, n_states = is_exponential.shape
+    models = np.zeros((n_patterns, n_states + 1, MOVES + n_states))
+    for j in range(n_states):
+        low, high = j * len(ordered) // n_states, (j + 1) * len(ordered) // n_states
+        mean, mu = ordered[low:high].mean(), logs[low:high].mean()
+        exponential = float(EXPONENTIAL), math.log(mean - ordered[0] + 0.3), ordered[0]
+        log_normal = float(LOG_NORMAL), mu, math.log(logs[low:high].std() + 0.3)
+        for i in range(n_patterns):
+            for k, number in enumerate(exponential if is_exponential[i, j] else log_normal):
+                models[i, j, k] = number
     return models
 
 
@@ -84,8 +87,9 @@ def choose_model(record: Record) -> Fitted:
     """
     n, ordered = len(record.ticks), np.sort(record.ticks)
     cost = max(2.2 * math.log(n / 150), 1.0)
-    sizes = [patterns for patterns in PATTERNS if len(patterns[0]) * GAPS_PER_STATE <= n]
-    fits = [_likeliest(_equal_shares(ordered, patterns), record) for patterns in sizes]
+    logs = np.log(np.maximum(ordered, 0.3))
+    sizes = [patterns for patterns in IS_EXPONENTIAL if patterns.shape[1] * GAPS_PER_STATE <= n]
+    fits = [_likeliest(_equal_shares(ordered, logs, patterns), record) for patterns in sizes]
     fitted = max(fits, key=lambda fit: fit.log_likelihood - cost * len(fit.model))
     points = np.concatenate(([0.0], area_grid(ordered[-1]).ticks))
     seen = n * record.share_from(points)
