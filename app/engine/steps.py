@@ -1,26 +1,20 @@
-"""Reads the SQL files: what each builds, its comments, and what it needs."""
+"""The steps of a build, one for each SQL file, and their order."""
 
 import hashlib
-import re
+import pickle
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from itertools import takewhile
+from importlib.util import cache_from_source
 from pathlib import Path
-
-import sqlglot
-from sqlglot import exp
+from uuid import uuid4
 
 import calltide.sql
 import calltide.udf
 from calltide.errors import CalltideError
 
 FILES = {path.stem: path for path in sorted(Path(calltide.sql.__file__).parent.rglob("*.sql"))}
-KEYS = {"day": "day", "subscriber": "subscriber_id"}
-DIRECTIVE = re.compile(
-    r"build: (?P<place>internal|inline)? ?(?P<kind>table macro|macro|table|view)?(?P<parameters>\(.*\))?"
-    r"( per (?P<per>day|subscriber))?(?P<traits>(, (costly|lookup|loaded|bulky))*)"
-)
 
 
 @dataclass(frozen=True)
@@ -50,45 +44,26 @@ class Step:
         return f'{"main" if self.place == "inline" else self.place}."{self.name}"'
 
 
-def is_own_cte(table: exp.Table, ctes: list[exp.CTE]) -> bool:
-    inside = table.find_ancestor(exp.CTE)
-    return not table.db and any(
-        cte.alias == table.name and (cte is not inside or cte.parent.args.get("recursive"))  # type: ignore[union-attr]
-        for cte in ctes
-    )
-
-
 @cache
+def all_steps() -> dict[str, Step]:
+    """Loading sqlglot and parsing take a third of a second, so the result is kept like bytecode."""
+    kept = Path(cache_from_source(__file__)).with_name("steps.pickle")
+    with suppress(OSError, EOFError, pickle.UnpicklingError), kept.open("rb") as file:
+        if pickle.load(file) == code_digest():
+            return pickle.load(file)
+    from calltide.engine.sql_reading import read_step
+
+    steps = {name: read_step(name) for name in FILES}
+    with suppress(OSError):
+        kept.parent.mkdir(exist_ok=True)
+        partial = kept.with_suffix(f".{uuid4().hex}")
+        partial.write_bytes(pickle.dumps(code_digest()) + pickle.dumps(steps))
+        partial.replace(kept)
+    return steps
+
+
 def step(name: str) -> Step:
-    lines = FILES[name].read_text(encoding="utf-8").splitlines()
-    *about, last = [line.removeprefix("--").strip() for line in takewhile(lambda x: x[:2] == "--", lines)]
-    directive = DIRECTIVE.fullmatch(last)
-    if not directive:
-        raise ValueError(f"The header of {FILES[name]} must end in a valid '-- build:' line.")
-    sql = "\n".join(lines[len(about) + 1 :]).strip().rstrip(";")
-    query = sqlglot.parse_one(sql, dialect="duckdb")
-    assert isinstance(query, exp.Query)
-    nodes = list(query.find_all(exp.CTE, exp.Table, exp.Anonymous))
-    ctes = [node for node in nodes if isinstance(node, exp.CTE)]
-    tables = [t for t in nodes if isinstance(t, exp.Table) and t.name in FILES and not is_own_cte(t, ctes)]
-    functions = {node.name for node in nodes if isinstance(node, exp.Anonymous)}
-    kind = directive["kind"] or "view"
-    # A stored view has to name the schema, which so says nothing about how it reads.
-    whole = [t for t in tables if t.db and (directive["place"] == "inline" or kind != "view")]
-    return Step(
-        name=name,
-        sql=sql,
-        comment=" ".join(filter(None, about)),
-        column_comments={c.alias_or_name: c.comments[-1].strip() for c in query.selects if c.comments},
-        place=directive["place"] or "main",
-        kind=kind,
-        parameters=directive["parameters"] or "",
-        key=KEYS.get(directive["per"]),
-        traits=frozenset(re.findall(r"\w+", directive["traits"])),
-        sliced_inputs=frozenset(t.name for t in tables if t not in whole),
-        whole_inputs=frozenset({t.name for t in whole} | (functions & FILES.keys())),
-        udfs=frozenset(functions & calltide.udf.MODULES.keys()),
-    )
+    return all_steps()[name]
 
 
 def plan(targets: Iterable[str]) -> list[Step]:
@@ -112,7 +87,8 @@ def plan(targets: Iterable[str]) -> list[Step]:
 @cache
 def code_digest() -> str:
     """Changes with any file that can change a result."""
-    folders = [str(Path(__file__).parents[1] / "readers"), *calltide.sql.__path__, *calltide.udf.__path__]
+    engine = Path(__file__).parent
+    folders = [str(engine), str(engine.with_name("readers")), *calltide.sql.__path__, *calltide.udf.__path__]
     digest = hashlib.sha256(calltide.__version__.encode())
     for folder in folders:
         for path in sorted(Path(folder).rglob("*")):
