@@ -61,7 +61,7 @@ class Partitioner:
 
     @cached_property
     def n_ranges(self) -> int:
-        return ceil(self.n_rows / self.most_calls / self.workers) * self.workers
+        return ceil(max(self.n_rows, 1) / self.most_calls / self.workers) * self.workers
 
     def require_room_for_a_day(self) -> None:
         n_calls = value(self.con, "select coalesce(max(n_calls), 0) from main.days")

@@ -81,8 +81,11 @@ def test_unix_times_are_cut_in_the_quietest_stretch(tmp_path, build, options, ho
     ).fetchall() == [(hour,)]
 
 
-def test_a_log_with_no_usable_call_is_refused_and_leaves_nothing(tmp_path):
-    log = write_log(tmp_path / "log.csv", [("a", "a", START, 5)])
-    with pytest.raises(calltide.CalltideError, match=r"no usable call \(call to oneself: 1\)"):
+@pytest.mark.parametrize(
+    ("calls", "cause"), [([("a", "a", START, 5)], "call to oneself: 1"), ([], "it has no rows")]
+)
+def test_a_log_with_no_usable_call_is_refused_and_leaves_nothing(tmp_path, calls, cause):
+    log = write_log(tmp_path / "log.csv", calls)
+    with pytest.raises(calltide.CalltideError, match=rf"no usable call \({cause}\)"):
         calltide.build(log, tmp_path / "calls.duckdb", only="calls")
     assert list(tmp_path.iterdir()) == [log]

@@ -1,12 +1,6 @@
 -- One row with sampled_calls as lists, or no row if none is to be tested.
 -- build: internal table
-with people as (
-    select subscriber_id, (row_number() over (order by number) - 1)::integer as person
-    from subscribers
-    where subscriber_id in (select caller_id from sampled_calls union all select callee_id from sampled_calls)
-),
-
-call_lists as (
+with call_lists as (
     select
         count(*) filter (is_tested) as n_calls,
         list(call_id) as call_id,
@@ -16,8 +10,8 @@ call_lists as (
         list(time) as time,
         list(duration_s) as duration_s
     from sampled_calls
-    join people as callers on callers.subscriber_id = caller_id
-    join people as callees on callees.subscriber_id = callee_id
+    join sampled_people as callers on callers.subscriber_id = caller_id
+    join sampled_people as callees on callees.subscriber_id = callee_id
 ),
 
 day_lists as (
@@ -30,11 +24,11 @@ day_lists as (
 active_lists as (
     select list(person) as active_caller, list(day_index) as active_day
     from sampled_callers
-    join people using (subscriber_id)
+    join sampled_people using (subscriber_id)
 ),
 
 people_lists as (
-    select count(*) as n_people, list(person) as person, list(subscriber_id) as subscriber_id from people
+    select count(*) as n_people, list(person) as person, list(subscriber_id) as subscriber_id from sampled_people
 )
 
 select
