@@ -43,12 +43,18 @@ def test_gaps_and_their_lists_equal_the_oracle(case):
     ]
 
 
-@pytest.mark.parametrize("n_gaps", [2000, 4001])
-def test_a_long_list_of_gaps_is_whole_and_in_order(build, n_gaps):
-    gaps = np.random.default_rng(0).integers(1, 20, n_gaps).tolist()
-    starts = [datetime(2024, 5, 6, 5) + timedelta(seconds=s) for s in np.cumsum([0, *gaps]).tolist()]
-    con = build([("a", "b", start, 1) for start in starts], only="gap_lists", day_start_hour=4)
-    assert fetch(con, "select gaps, day_sizes from internal.gap_lists") == [(gaps, [n_gaps])]
+def test_a_long_record_is_stored_in_pieces_and_read_whole(build):
+    days = [np.random.default_rng(n).integers(1, 20, n).tolist() for n in (900, 2500, 10, 1700, 1200)]
+    rows = [
+        ("a", "b", datetime(2024, 5, 6, 5) + timedelta(days=day, seconds=seconds), 1)
+        for day, gaps in enumerate(days)
+        for seconds in np.cumsum([0, *gaps]).tolist()
+    ]
+    con = build(rows, only="gap_lists", day_start_hour=4)
+    assert fetch(con, "select count(*) from internal.gap_pieces") == [(4,)]
+    assert fetch(con, "select gaps, day_sizes from internal.gap_lists") == [
+        (sum(days, []), [*map(len, days)])
+    ]
 
 
 def test_bursts_equal_the_oracle(case):
