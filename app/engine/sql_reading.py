@@ -38,7 +38,7 @@ def read_step(name: str) -> Step:
     tables = [t for t in nodes if isinstance(t, exp.Table) and t.name in FILES and not is_own_cte(t, ctes)]
     functions = {node.name for node in nodes if isinstance(node, exp.Anonymous)}
     kind = directive["kind"] or "view"
-    # A stored view has to name the schema, which so says nothing about how it reads.
+    # Naming the schema asks for the whole table, except in a stored view, which has no choice.
     whole = [t for t in tables if t.db and (directive["place"] == "inline" or kind != "view")]
     return Step(
         name=name,

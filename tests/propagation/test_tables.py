@@ -79,7 +79,7 @@ def test_known_rpis_use_the_services_known_at_the_time(build, calls_each_day):
         for day, n_calls in enumerate(calls_each_day)
         for i in range(n_calls)
     ]
-    con = build(rows, only=["rpi_nodes", "days"], service_calls_per_day=7, day_start_hour=4)
+    con = build(rows, only=["forests", "days"], service_calls_per_day=7, day_start_hour=4)
     found = con.execute(
         "select day, count(distinct rpi_id) filter (is_known) from days"
         " left join internal.forests using (day) group by day"

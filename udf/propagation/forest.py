@@ -151,7 +151,8 @@ def _as_lists(flow: Flow, calls: Calls, tree: Int32s, first_id: np.int64) -> tup
     rpi_id = first_id + first
     duration_s = (calls.end[last_to_end] - calls.start[first]) / MICROS
     n_children, law = np.nonzero(offspring)
-    return Nodes(np.repeat(rpi_id, size), person, parent, level, children, first_id + joined_by), Summary(
+    nodes = Nodes(np.repeat(rpi_id, size), person, parent, level, children, first_id + joined_by)
+    return nodes, Summary(
         Rpis(
             *(rpi_id, duration_s, n_calls, size, depth),
             *(person[source], children[source], person[busiest], children[busiest]),
