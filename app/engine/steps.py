@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.util import cache_from_source
 from pathlib import Path
-from uuid import uuid4
 
 import calltide.sql
 import calltide.udf
 from calltide.errors import CalltideError
 
 FILES = {path.stem: path for path in sorted(Path(calltide.sql.__file__).parent.rglob("*.sql"))}
+KEPT = Path(cache_from_source(__file__)).with_name("steps.pickle")
 
 
 @dataclass(frozen=True)
@@ -47,19 +47,23 @@ class Step:
 @cache
 def all_steps() -> dict[str, Step]:
     """Loading sqlglot and parsing take a third of a second, so the result is kept like bytecode."""
-    kept = Path(cache_from_source(__file__)).with_name("steps.pickle")
-    with suppress(OSError, EOFError, pickle.UnpicklingError), kept.open("rb") as file:
-        if pickle.load(file) == code_digest():
-            return pickle.load(file)
+    with suppress(OSError):
+        seal, _, pickled = KEPT.read_bytes().partition(b"\n")
+        if seal == seal_of(pickled):
+            return pickle.loads(pickled)
     from calltide.engine.sql_reading import read_step
 
     steps = {name: read_step(name) for name in FILES}
+    pickled = pickle.dumps(steps)
     with suppress(OSError):
-        kept.parent.mkdir(exist_ok=True)
-        partial = kept.with_suffix(f".{uuid4().hex}")
-        partial.write_bytes(pickle.dumps(code_digest()) + pickle.dumps(steps))
-        partial.replace(kept)
+        KEPT.parent.mkdir(exist_ok=True)
+        KEPT.write_bytes(seal_of(pickled) + b"\n" + pickled)
     return steps
+
+
+def seal_of(pickled: bytes) -> bytes:
+    """Differs if the steps are damaged, half written or from other code."""
+    return hashlib.sha256(code_digest().encode() + pickled).hexdigest().encode()
 
 
 def step(name: str) -> Step:
@@ -93,5 +97,5 @@ def code_digest() -> str:
     for folder in folders:
         for path in sorted(Path(folder).rglob("*")):
             if path.suffix in (".py", ".sql", ".toml"):
-                digest.update(path.read_bytes())
+                digest.update(path.name.encode() + path.read_bytes())
     return digest.hexdigest()[:16]
