@@ -75,7 +75,7 @@ class Forest(NamedTuple):
     summary: Summary
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, boundscheck=True)
 def _in_order(day: CallLists, first_id: int) -> tuple[Int32s, Int32s, Floats, Floats]:
     caller, callee = np.empty(len(day.call_id), np.int32), np.empty(len(day.call_id), np.int32)
     start, end = np.empty(len(day.call_id)), np.empty(len(day.call_id))
@@ -86,7 +86,7 @@ def _in_order(day: CallLists, first_id: int) -> tuple[Int32s, Int32s, Floats, Fl
     return caller, callee, start, end
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, boundscheck=True)
 def _by_side(links: Links, previous: Int32s) -> None:
     for i, side in enumerate(links.side):
         previous[side] = links.previous_side[i]
