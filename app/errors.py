@@ -10,5 +10,5 @@ class StoppedError(CalltideError):
 
     def __init__(self, cause: str) -> None:
         super().__init__(
-            f"{cause}\nThe earlier results are untouched, and the same command resumes the build."
+            f"{cause}\nThe earlier results are untouched, and the build resumes when you run it again."
         )

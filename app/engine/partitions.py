@@ -63,8 +63,8 @@ class Partitioner:
     def n_ranges(self) -> int:
         return ceil(max(self.n_rows, 1) / self.most_calls / self.workers) * self.workers
 
-    def require_room_for_a_day(self) -> None:
-        n_calls = value(self.con, "select coalesce(max(n_calls), 0) from main.days")
+    def require_room_for_rpis(self, days: str) -> None:
+        n_calls = value(self.con, f"select coalesce(max(n_calls), 0) from main.days where {days}")
         if n_calls * BYTES_PER_CALL > self.memory:
             gigabytes = ceil(n_calls * BYTES_PER_CALL / 1e8) / 10
             raise StoppedError(

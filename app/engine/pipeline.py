@@ -9,7 +9,9 @@ import duckdb
 
 from calltide.engine import loading, store
 from calltide.engine.catalog import define, use_results
+from calltide.engine.changes import among
 from calltide.engine.job import Job, Request, resolve
+from calltide.engine.partitions import WHOLE
 from calltide.engine.progress import Progress
 from calltide.engine.runner import Runner
 from calltide.engine.session import Connection, Udfs, column, limit_memory, open_session, value
@@ -79,12 +81,7 @@ def write_draft(
         if not runner.finished_parts("records"):
             load(con, job, runner, sources)
         shutil.rmtree(runner.staging, ignore_errors=True)
-        for each in job.steps:
-            runner.run(each)
-            if each.name == "excluded_rows":
-                require_calls(con)
-            if each.name == "days" and step("forests") in job.steps:
-                runner.partitioner.require_room_for_a_day()
+        run_steps(job, runner)
         store.write_recipe(con, job.recipe._replace(calls_dir=runner.calls_dir))
         summary = summarise(con, request.target, request.only or [])
         con.execute("checkpoint results; use memory; detach results")
@@ -148,6 +145,18 @@ def load(con: Connection, job: Job, runner: Runner, sources: dict[int, Source]) 
         else:
             runner.load(step("records"))
         bar.finish_part()
+
+
+def run_steps(job: Job, runner: Runner) -> None:
+    """Each refusal comes as early as it can. Which days `add` needs room for is known only at their turn."""
+    for each in job.steps:
+        if each.name == "forests" and runner.changes:
+            runner.partitioner.require_room_for_rpis(among("day", runner.changes.stale_keys("forests")))
+        runner.run(each)
+        if each.name == "excluded_rows":
+            require_calls(runner.con)
+        if each.name == "days" and step("forests") in job.steps and not runner.changes:
+            runner.partitioner.require_room_for_rpis(WHOLE)
 
 
 def require_calls(con: Connection) -> None:

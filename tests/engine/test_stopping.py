@@ -91,7 +91,7 @@ def test_a_full_disk_leaves_the_earlier_file_and_a_clear_message(tmp_path, resul
     before = results.read_bytes()
     for limit in (4_000, 20_000, 400_000):  # noqa: B007
         run = run_cli("build", late, "-o", results, "--only", ONLY, preexec_fn=small_disk)
-        assert run.returncode == 1 and "same command resumes" in run.stderr and "Traceback" not in run.stderr
+        assert run.returncode == 1 and "the build resumes" in run.stderr and "Traceback" not in run.stderr
         assert results.read_bytes() == before
     assert run_cli("build", late, "-o", results, "--only", ONLY).returncode == 0
     assert_same(results, calltide.build(late, tmp_path / "expected.duckdb", only=ONLY).path)
@@ -130,3 +130,13 @@ def test_a_day_too_large_for_the_memory_limit_is_named_with_the_limit_that_it_ne
     with pytest.raises(calltide.CalltideError, match="busiest day has .* of 1GB or more"):
         calltide.build(log, target, only="rpis", memory_limit="256MB")
     assert calltide.build(log, target, only="rpis", memory_limit="1GB").calls
+
+
+def test_add_needs_room_only_for_the_days_that_it_recomputes(tmp_path, results, monkeypatch):
+    monkeypatch.setattr(partitions, "BYTES_PER_CALL", 10_000_000)
+    new_day, old_day = (
+        write_log(tmp_path / f"{day}.csv", random_rows(1, days=[day], per_day=10)) for day in (6, 2)
+    )
+    assert calltide.add(results, new_day, memory_limit="256MB").calls
+    with pytest.raises(calltide.CalltideError, match="busiest day has"):
+        calltide.add(results, old_day, memory_limit="256MB")
