@@ -1,11 +1,13 @@
-"""How often the area test rejects the likelihood and best models, on simulated callers of 1,500 gaps."""
+"""How often the area test rejects the likelihood and best models, on simulated callers."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import cycle, islice, product
 
 import numpy as np
 
-from bench.harness import Result
+import calltide
+from bench.harness import SHARED_DATA, WORK, Result
+from calltide.udf.models.best import fit_best
 from calltide.udf.models.hidden_study import best_area_test, likelihood_area_test
 from tests.hmm import oracle
 
@@ -19,6 +21,25 @@ TRUE_MODELS = [
 SAMPLING = {"early stop": {"replicas": 1000}, "199 replicas": {"replicas": 199, "stop_early": False}}
 
 
+def size(work: str, p_values: np.ndarray) -> Result:
+    loose, strict = np.mean(p_values <= 0.05), np.mean(p_values <= 0.01)
+    is_met = 0.03 <= loose <= 0.07 and strict <= 0.02
+    return Result(f"{work}: rejected at 5% / 1%", f"{loose:.1%} / {strict:.1%}", "3-7% / at most 2%", is_met)
+
+
+def like_real_people() -> Iterator[Result]:
+    """The true models are those that `best` gives real people, taken in turn, each on that person's days."""
+    path = calltide.build(SHARED_DATA / "friends_family", WORK / "public.duckdb", only="gap_lists").path
+    with calltide.connect(path) as con:
+        rows = con.execute("select gaps, day_sizes from internal.gap_lists order by number").fetchall()
+    people = [(fit_best(np.array(gaps), np.array(days)).states, np.array(days)) for gaps, days in rows]
+    for sampling, tick in product(SAMPLING, (1.0, 60.0)):
+        rng, truths = np.random.default_rng(0), islice(cycle(people), N_CALLERS)
+        callers = ((oracle.simulate(rng, states, days, tick)[0], days, tick) for states, days in truths)
+        p_values = oracle.p_values(best_area_test, callers, **SAMPLING[sampling])
+        yield size(f"best, real people's models, tick {tick:g} s, {sampling}", p_values)
+
+
 def run() -> Iterator[Result]:
     for tick in (1.0, 60.0):
         callers = oracle.sample(oracle.weibull_caller, N_CALLERS, tick=tick)
@@ -27,11 +48,8 @@ def run() -> Iterator[Result]:
         yield Result(work, f"{power:.1%}", "over 90%", power > 0.9)
     for sampling, (name, test, states), tick in product(SAMPLING, TRUE_MODELS, (1.0, 60.0)):
         callers = oracle.sample(oracle.caller_of(states), N_CALLERS, tick=tick)
-        p_values = oracle.p_values(test, callers, **SAMPLING[sampling])
-        loose, strict = np.mean(p_values <= 0.05), np.mean(p_values <= 0.01)
-        yield Result(
-            f"{name}, tick {tick:g} s, {sampling}: rejected at 5% / 1%",
-            f"{loose:.1%} / {strict:.1%}",
-            "3-7% / at most 2%",
-            0.03 <= loose <= 0.07 and strict <= 0.02,
+        yield size(
+            f"{name}, tick {tick:g} s, {sampling}", oracle.p_values(test, callers, **SAMPLING[sampling])
         )
+    if (SHARED_DATA / "friends_family").exists():
+        yield from like_real_people()
