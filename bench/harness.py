@@ -16,6 +16,15 @@ WORK = Path(__file__).parent / ".work"
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
 
+# A child's peak memory starts at its parent's, so what is measured is started by this small process.
+MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stderr=subprocess.STDOUT)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
+sys.exit(status)
+"""
+
 
 class Result(NamedTuple):
     """One printed line. `met` is None for a figure that has no target."""
@@ -44,19 +53,12 @@ def best_seconds(work: Callable[[], object], repeats: int = 5) -> float:
 
 def python(*args: object, env: dict[str, str] | None = None) -> Run:
     """Time a whole Python process, start-up included, and take its peak resident memory."""
-    start = time.perf_counter()
-    with subprocess.Popen(
-        [sys.executable, *map(str, args)],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        env=os.environ | (env or {}),
-    ) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(output)
-    return Run(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6, output)
+    command = [sys.executable, "-c", MEASURE, sys.executable, *map(str, args)]
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | (env or {}), check=False)
+    if done.returncode:
+        raise RuntimeError(done.stdout)
+    seconds, peak_kib = map(float, done.stderr.split())
+    return Run(seconds, peak_kib * 1024 / 1e6, done.stdout)
 
 
 def calltide(*args: object, env: dict[str, str] | None = None) -> Run:
