@@ -59,6 +59,10 @@ def open_session(threads: int | None = None, spill: Path | None = None) -> Conne
     return con
 
 
+def allow_duckdb(con: Connection, n_bytes: float) -> None:
+    con.execute(f"set memory_limit = '{int(n_bytes)}B'")
+
+
 def limit_memory(con: Connection, size: str | None) -> int:
     """Give DuckDB its share of `size`, by default half of the machine's memory. Returns the bytes in all."""
     # DuckDB's own default is 80% of what the machine or the container has.
@@ -69,7 +73,7 @@ def limit_memory(con: Connection, size: str | None) -> int:
         total = 0
     if total < LEAST_MEMORY:
         raise CalltideError(f"The memory limit must be a size of 256MB or more, such as 4GB, not {size!r}.")
-    con.execute(f"set memory_limit = '{int(total * DUCKDB_SHARE)}B'")
+    allow_duckdb(con, total * DUCKDB_SHARE)
     # A table of few rows with long lists is one row group, which every checkpoint writes anew.
     con.execute(f"set checkpoint_threshold = '{min(total // 8, MOST_UNSAVED)}B'")
     return total
@@ -78,8 +82,8 @@ def limit_memory(con: Connection, size: str | None) -> int:
 def free_memory(con: Connection, total: int) -> None:
     """Make DuckDB give up most of its cache, which it does only when its limit falls."""
     with suppress(duckdb.OutOfMemoryException):
-        con.execute(f"set memory_limit = '{total // 5}B'")
-    limit_memory(con, f"{total}B")
+        allow_duckdb(con, total // 5)
+    allow_duckdb(con, total * DUCKDB_SHARE)
 
 
 @cache
