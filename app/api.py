@@ -6,9 +6,10 @@ from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import calltide.report  # noqa: F401  Loaded later, this package would replace the function of its name.
+from calltide.engine.resources import Resources
 from calltide.errors import CalltideError
 from calltide.readers.options import ReadOptions
-from calltide.resources import Resources
 from calltide.settings import parse_settings
 
 if TYPE_CHECKING:
@@ -81,7 +82,7 @@ def build(inputs: Any = (), output: PathLike | None = None, **options: Any) -> "
     file is recomputed from the rows stored in it. The options are the command's, such as `only="rpis"`,
     `timezone="UTC"` and `settings={"min_gaps": 100}`. `progress=True` shows progress bars.
     """
-    from calltide.engine.store import is_database
+    from calltide.database.store import is_database
 
     items = list(inputs) if isinstance(inputs, list | tuple) else [inputs]
     origin = None if items else _path(output or DEFAULT_OUTPUT)
@@ -97,14 +98,14 @@ def add(database: PathLike, inputs: Any, **options: Any) -> "Summary":
 
 def connect(database: PathLike | None = None, read_only: bool = True) -> "duckdb.DuckDBPyConnection":
     """A connection to a results file, or to none, with the UDFs registered."""
-    from calltide.querying import open_results
+    from calltide.database.store import open_results
 
     return open_results(_path(database) if database else None, read_only)
 
 
 def query(database: PathLike, sql: str) -> "pyarrow.Table":
     """Run SQL on a results file, read-only. It may call the UDFs."""
-    from calltide.querying import executed
+    from calltide.outputs.querying import executed
 
     with executed(_path(database), sql) as result:
         return result.to_arrow_table()
@@ -114,7 +115,7 @@ def export(
     database: PathLike, folder: PathLike, format: str = "parquet", aggregates: bool = False
 ) -> list[Path]:
     """Write the results as `parquet` or `csv` files, or RPI trees as `graphml`. Returns the files."""
-    from calltide.exporting import export_results
+    from calltide.outputs.exporting import export_results
 
     return export_results(_path(database), _path(folder), format, aggregates)
 
@@ -124,18 +125,18 @@ def report(
 ) -> None:
     """Serve the report on this machine until stopped, or write its summary pages to the file `html`."""
     if html:
-        from calltide.dashboard.static import write_html
+        from calltide.report.static import write_html
 
         write_html(_path(database), _path(html))
     else:
-        from calltide.dashboard.server import serve
+        from calltide.report.server import serve
 
         serve(_path(database), port, not no_browser)
 
 
 def simulate(output: PathLike, **options: Any) -> Path:
     """Write a simulated call log as Parquet or CSV. The options are the command's."""
-    from calltide.simulation import Simulation, write_simulation
+    from calltide.simulation.options import Simulation, write_simulation
 
     write_simulation(_path(output), Simulation(**options))
     return _path(output)

@@ -9,11 +9,11 @@ from dataclasses import fields
 from typing import Any, get_args, get_type_hints
 
 import calltide
+from calltide.engine.resources import Resources
 from calltide.errors import CalltideError
 from calltide.readers.options import ReadOptions
-from calltide.resources import Resources
 from calltide.settings import SETTINGS
-from calltide.simulation import Simulation
+from calltide.simulation.options import Simulation
 
 
 def add_fields(parser: Any, group: Any) -> None:
@@ -122,7 +122,7 @@ def make_parser() -> argparse.ArgumentParser:
 
 def execute(command: str, options: dict[str, Any]) -> None:
     if command == "query":
-        from calltide.querying import print_query
+        from calltide.outputs.querying import print_query
 
         print_query(**options)
     elif command in ("build", "add"):

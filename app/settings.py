@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from datetime import date
 from typing import Any, NamedTuple
 
 from calltide.errors import CalltideError
@@ -67,6 +68,7 @@ def optional(kind: Kind, word: str) -> Kind:
     )
 
 
+DATE = Kind("DATE", "a date such as 2024-05-31", lambda value: date.fromisoformat(str(value)).isoformat())
 MODELS = ("threshold", "likelihood", "best")
 SECONDS = real("from 0 to 86,400", lambda x: 0 <= x <= 86_400)
 
@@ -76,6 +78,8 @@ SETTINGS = {
         optional(whole(0, 23), "auto"),
         "The local hour at which a day starts: 4, or the quietest hour if the log has no local time.",
     ),
+    "first_day": Setting(None, optional(DATE, "none"), "If set, earlier days are stored but not analysed."),
+    "last_day": Setting(None, optional(DATE, "none"), "If set, later days are stored but not analysed."),
     "kinds": Setting(
         "calls",
         one_of("VARCHAR", {"calls": "calls", "texts": "texts", "both": "both"}),

@@ -7,7 +7,7 @@ from statistics import median
 
 from bench.harness import Result
 from bench.logs import results
-from calltide.dashboard.live import PAGES
+from calltide.report.live import PAGES
 from tests.report.browser import CHROMIUM, chromium, go_to, served, wait_until_drawn
 
 SMALL, LARGE = 200_000, 20_000_000

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import calltide.sql
+from calltide.database.store import open_results
 from calltide.engine.steps import FILES, step
-from calltide.querying import open_results
 
 HEAD = """# Schema
 

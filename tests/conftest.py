@@ -4,8 +4,8 @@ from unittest import mock
 import pytest
 
 import calltide
+from calltide.database.store import open_results
 from calltide.engine import pipeline
-from calltide.querying import open_results
 from tests.support import log_table
 
 

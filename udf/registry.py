@@ -8,7 +8,16 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 import numpy as np
 import pyarrow as pa
 
+from calltide.udf.types import Bools, Float32s, Floats, Int32s, Ints
+
 SCALARS = {float: pa.float64(), int: pa.int64(), bool: pa.bool_(), str: pa.string()}
+ARRAYS: dict[Any, pa.DataType] = {
+    Floats: pa.float64(),
+    Float32s: pa.float32(),
+    Ints: pa.int64(),
+    Int32s: pa.int32(),
+    Bools: pa.bool_(),
+}
 
 RowMap = Callable[[Callable[..., Any], list[tuple[Any, ...]]], Iterable[Any]]
 
@@ -24,8 +33,8 @@ def required(hint: Any) -> Any:
 
 def arrow_type(hint: Any) -> pa.DataType:
     hint = required(hint)
-    if get_origin(hint) is np.ndarray:
-        return pa.list_(pa.from_numpy_dtype(get_args(get_args(hint)[1])[0]))
+    if hint in ARRAYS:
+        return pa.list_(ARRAYS[hint])
     if get_origin(hint) is list:
         return pa.list_(arrow_type(get_args(hint)[0]))
     if hint in SCALARS:
@@ -38,7 +47,7 @@ def from_arrow(column: pa.Array, hint: Any) -> list[Any]:
     hint = required(hint)
     if hint in SCALARS:
         return column.to_pylist()
-    if get_origin(hint) in (np.ndarray, list):
+    if hint in ARRAYS or get_origin(hint) is list:
         items: Any = column.flatten()
         if get_origin(hint) is list:
             items = from_arrow(items, get_args(hint)[0])

@@ -1,6 +1,7 @@
 """Puts a step's table, view or macro in the results database, with its comments."""
 
-from calltide.engine.session import Connection, column, identifier, literal
+from calltide.database.quoting import identifier, literal
+from calltide.database.session import Connection, column
 from calltide.engine.steps import Step
 
 

@@ -3,8 +3,8 @@
 from functools import cache
 from itertools import count
 
+from calltide.database.session import Connection, value
 from calltide.engine.partitions import keyed_inputs
-from calltide.engine.session import Connection, value
 from calltide.engine.steps import Step, step
 
 Keys = str | None  # The name of a temporary table with one column, `key`, or EVERY_KEY.

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from calltide.database.session import Connection
 from calltide.engine.catalog import add_comments, define
 from calltide.engine.partitions import WHOLE, Partitioner, keyed_inputs
 from calltide.engine.progress import Progress
 from calltide.engine.runner import Runner
-from calltide.engine.session import Connection
 from calltide.engine.steps import Step, step
 from calltide.engine.tasks import Task
 from calltide.engine.worker import Partitioned, Terms, compute_part, run_task, sort_part, write_parquet

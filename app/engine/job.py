@@ -5,14 +5,14 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from calltide.engine import store
-from calltide.engine.session import Connection
+from calltide.database import store
+from calltide.database.privacy import key_id, load_key
+from calltide.database.session import Connection
+from calltide.database.store import Recipe
+from calltide.engine.resources import Resources
 from calltide.engine.steps import FILES, Step, code_digest, plan, step
-from calltide.engine.store import Recipe
 from calltide.errors import CalltideError
-from calltide.privacy import key_id, load_key
 from calltide.readers.options import ReadOptions
-from calltide.resources import Resources
 
 ALWAYS_BUILT = ["calltide_info", "given_churn", "excluded_rows", "subscribers", "calls", "days"]
 

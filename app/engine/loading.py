@@ -6,8 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from calltide.database.quoting import literal
+from calltide.database.session import Connection, value
 from calltide.engine.catalog import define
-from calltide.engine.session import Connection, literal, value
 from calltide.engine.steps import step
 from calltide.readers.labels import read_churn_labels
 from calltide.readers.numbers import canonical_numbers

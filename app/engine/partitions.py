@@ -4,8 +4,9 @@ from functools import cached_property
 from itertools import pairwise
 from math import ceil
 
+from calltide.database.quoting import literal
+from calltide.database.session import Connection, column, value
 from calltide.engine.catalog import columns_of
-from calltide.engine.session import Connection, column, literal, value
 from calltide.engine.steps import Step, step
 from calltide.errors import StoppedError
 

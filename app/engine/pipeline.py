@@ -7,14 +7,16 @@ from pathlib import Path
 
 import duckdb
 
-from calltide.engine import loading, store
+from calltide.database import store
+from calltide.database.session import Connection, column, limit_memory, open_session, value
+from calltide.database.udfs import Udfs
+from calltide.engine import loading
 from calltide.engine.catalog import define, use_results
 from calltide.engine.changes import among
 from calltide.engine.job import Job, Request, resolve
 from calltide.engine.partitions import WHOLE
 from calltide.engine.progress import Progress
 from calltide.engine.runner import Runner
-from calltide.engine.session import Connection, Udfs, column, limit_memory, open_session, value
 from calltide.engine.steps import step
 from calltide.engine.summary import Summary, exclusion_counts, summarise
 from calltide.engine.tasks import RememberedTasks

@@ -6,11 +6,12 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
+from calltide.database.session import Connection, column, free_memory, value
+from calltide.database.udfs import Udfs
 from calltide.engine.catalog import define
 from calltide.engine.changes import EVERY_KEY, Changes, Keys, among
 from calltide.engine.partitions import WHOLE, Partitioner, query_for
 from calltide.engine.progress import Progress
-from calltide.engine.session import Connection, Udfs, column, free_memory, value
 from calltide.engine.steps import Step
 from calltide.engine.tasks import Task
 

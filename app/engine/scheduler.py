@@ -6,10 +6,10 @@ from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from calltide.database.session import LEAST_MEMORY, Connection
 from calltide.engine.cluster import ClusterRunner, digest
 from calltide.engine.job import Request
 from calltide.engine.progress import Progress
-from calltide.engine.session import LEAST_MEMORY, Connection
 from calltide.engine.steps import code_digest
 from calltide.engine.worker import Terms
 from calltide.engine.workspace import Workspace, locked

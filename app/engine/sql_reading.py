@@ -13,6 +13,7 @@ KEYS = {"day": "day", "subscriber": "subscriber_id"}
 DIRECTIVE = re.compile(
     r"build: (?P<place>internal|inline)? ?(?P<kind>table macro|macro|table|view)?(?P<parameters>\(.*\))?"
     r"( per (?P<per>day|subscriber))?(?P<traits>(, (costly|lookup|loaded|bulky))*)"
+    r"(, reads all of (?P<whole>\w+( and \w+)*))?"
 )
 
 
@@ -38,8 +39,9 @@ def read_step(name: str) -> Step:
     tables = [t for t in nodes if isinstance(t, exp.Table) and t.name in FILES and not is_own_cte(t, ctes)]
     functions = {node.name for node in nodes if isinstance(node, exp.Anonymous)}
     kind = directive["kind"] or "view"
-    # Naming the schema asks for the whole table, except in a stored view, which has no choice.
-    whole = [t for t in tables if t.db and (directive["place"] == "inline" or kind != "view")]
+    whole = set(directive["whole"].split(" and ")) if directive["whole"] else set()
+    if unread := whole - {table.name for table in tables}:
+        raise ValueError(f"The header of {FILES[name]} names {min(unread)}, which its query does not read.")
     return Step(
         name=name,
         sql=sql,
@@ -50,7 +52,7 @@ def read_step(name: str) -> Step:
         parameters=directive["parameters"] or "",
         key=KEYS.get(directive["per"]),
         traits=frozenset(re.findall(r"\w+", directive["traits"])),
-        sliced_inputs=frozenset(t.name for t in tables if t not in whole),
-        whole_inputs=frozenset({t.name for t in whole} | (functions & FILES.keys())),
+        sliced_inputs=frozenset({table.name for table in tables} - whole),
+        whole_inputs=frozenset(whole | (functions & FILES.keys())),
         udfs=frozenset(functions & calltide.udf.MODULES.keys()),
     )

@@ -13,7 +13,9 @@ import calltide.sql
 import calltide.udf
 from calltide.errors import CalltideError
 
-FILES = {path.stem: path for path in sorted(Path(calltide.sql.__file__).parent.rglob("*.sql"))}
+ROOT = Path(calltide.sql.__file__).parent
+# The files in reading/ are the readers', which run them on each input.
+FILES = {path.stem: path for path in sorted(ROOT.rglob("*.sql")) if ROOT / "reading" not in path.parents}
 KEPT = Path(cache_from_source(__file__)).with_name("steps.pickle")
 
 
@@ -30,7 +32,7 @@ class Step:
     parameters: str
     key: str | None
     traits: frozenset[str]
-    sliced_inputs: frozenset[str]  # Named without a schema, so cut to a partition if they have its key.
+    sliced_inputs: frozenset[str]  # Cut to a range of the step's key, if they have that column.
     whole_inputs: frozenset[str]
     udfs: frozenset[str]
 

@@ -4,9 +4,10 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
-from calltide.engine.session import Connection, column, identifier, value
+from calltide.database.quoting import identifier
+from calltide.database.session import Connection, column, value
+from calltide.database.store import public_tables
 from calltide.engine.steps import FILES
-from calltide.engine.store import public_tables
 
 SUBJECTS = ("reading", "burst", "threshold", "model", "propagation", "churn")
 FINDINGS = [f"{subject}_findings" for subject in SUBJECTS]

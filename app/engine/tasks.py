@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from calltide.database.session import Connection
 from calltide.engine.progress import Progress
-from calltide.engine.session import Connection
 
 Task = Callable[[Connection, Any], Any]
 TaskMap = Callable[[Task, Sequence[Any]], Iterable[Any]]

@@ -6,17 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from calltide.database.quoting import identifier, literal, parquet_rows
+from calltide.database.session import Connection, limit_memory, open_session
+from calltide.database.udfs import Udfs
 from calltide.engine.catalog import define, use_results
 from calltide.engine.partitions import query_for
-from calltide.engine.session import (
-    Connection,
-    Udfs,
-    identifier,
-    limit_memory,
-    literal,
-    open_session,
-    parquet_rows,
-)
 from calltide.engine.steps import Step, code_digest, step
 from calltide.engine.tasks import Task
 from calltide.errors import StoppedError

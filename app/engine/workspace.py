@@ -8,8 +8,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from calltide.database.privacy import owner_only
 from calltide.errors import CalltideError, StoppedError
-from calltide.privacy import owner_only
 
 
 class Workspace:

@@ -24,6 +24,7 @@ class ReadOptions:
     kind: str | int | None = _option("COL", "column that tells calls from texts")
     status: str | int | None = _option("COL", "column that tells whether a call was answered")
     timezone: str | None = _option("ZONE", "the log's time zone, such as Europe/Berlin")
+    input_timezone: str | None = _option("ZONE", "the zone of times with no offset, if it is not --timezone")
     time_format: str | None = _option("FMT", "how times are spelled, such as '%d/%m/%Y %H:%M', or unix")
     region: str | None = _option("CC", "country of national phone numbers, such as GB")
     encoding: str | None = _option("NAME", "encoding of text files, such as cp1251")

@@ -13,7 +13,7 @@ from uuid import uuid4
 
 import duckdb
 
-from calltide.engine.session import literal
+from calltide.database.quoting import literal
 from calltide.errors import CalltideError
 from calltide.readers import times
 from calltide.readers.durations import parse_duration

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import duckdb
 
-from calltide.engine.session import literal, parquet_rows
+from calltide.database.quoting import literal, parquet_rows
 from calltide.readers import limits, text
 from calltide.readers.grids import Body, Grid, is_comment, rows, typed_table
 

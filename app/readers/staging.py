@@ -17,12 +17,13 @@ import hashlib
 import re
 import zoneinfo
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import duckdb
 
-from calltide.engine.session import literal, open_session, parquet_rows, value
+from calltide.database.quoting import literal, parquet_rows
+from calltide.database.session import open_session, value
 from calltide.errors import CalltideError
 from calltide.readers import grids, scanning, times
 from calltide.readers.columns import find_roles
@@ -65,8 +66,10 @@ def stage_all(
     folder: Path,
     run: Callable[[Callable[[duckdb.DuckDBPyConnection, Job], Staged], list[Job]], list[Staged]],
     earlier: Sequence[dict[str, str]] = (),
+    usual: ReadOptions | None = None,
 ) -> list[Staged]:
     """Stages each source. The `earlier` files' readings may settle the order of day and month."""
+    options = replace(usual or options, **{k: v for k, v in asdict(options).items() if v is not None})
     with open_session(threads=1) as con:
         _check(con, options)
         jobs = _plan(con, sources, options, folder, earlier)

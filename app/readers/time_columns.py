@@ -2,7 +2,7 @@
 
 import re
 
-from calltide.engine.session import literal
+from calltide.database.quoting import literal
 from calltide.readers import times
 from calltide.readers.grids import ZONED
 from calltide.readers.layout import Layout

@@ -7,6 +7,8 @@ select
         when caller_key is null or callee_key is null then 'no caller or callee'
         when caller_key = callee_key then 'call to oneself'
         when day in (from unset_days) then 'unset clock'
+        when day < (select first_day from settings) or day > (select last_day from settings)
+            then 'outside first_day and last_day'
     end as fault
 from records
 where reason is null

@@ -2,7 +2,7 @@
 -- build: internal table, lookup
 with parties as (
     select number_key, min(first_at) as first_at, bool_or(is_logged) as is_logged
-    from sightings
+    from first_appearances
     group by number_key
 )
 

@@ -1,9 +1,9 @@
 -- One row per cut-off and subscriber who is active at it: everyone at the end of the log, and a bounded
 -- sample at the others. A subscriber churns by making no call in the following window or, where labels
 -- were given, by having a date in it. Someone whose date has passed is not active.
--- build: internal table per subscriber
+-- build: internal table per subscriber, reads all of churn_activity
 with sampling as (
-    select *, max_people / (select count(*) from internal.churn_activity) as chance
+    select *, max_people / (select count(*) from churn_activity) as chance
     from churn_cutoffs
 ),
 

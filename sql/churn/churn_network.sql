@@ -1,5 +1,5 @@
 -- One row per case, with the subscriber's contacts in the two windows before the cut-off.
--- build: inline per subscriber
+-- build: inline per subscriber, reads all of churn_activity
 with contact_calls as (
     select subscriber_id, callee_id as contact_id, day, true as is_made from outgoing
     union all
@@ -34,5 +34,5 @@ select
     count(if(gone_at & flag != 0, 1, null)) as gone_contacts,
     sum(if(silent_at & flag != 0, n_calls, 0)) / sum(n_calls) as silent_call_share
 from contacts
-left join internal.churn_activity as contact on contact.subscriber_id = contact_id
+left join churn_activity as contact on contact.subscriber_id = contact_id
 group by contacts.subscriber_id, flag

@@ -12,7 +12,7 @@ from scipy import stats
 
 import calltide
 from calltide.errors import CalltideError
-from calltide.table_files import write_tables
+from calltide.simulation.table_files import write_tables
 from calltide.udf.traffic.ordinary import _burst_states
 from tests.support import run_cli
 

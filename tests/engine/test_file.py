@@ -10,7 +10,7 @@ import pyarrow.parquet
 
 import calltide
 from calltide.engine import partitions
-from calltide.engine.steps import FILES
+from calltide.engine.steps import FILES, ROOT
 from tests.engine.logs import assert_same, contents, rows
 
 ABOUT_THE_INPUTS = ["sources", "excluded_rows", "data_quality", "readings", "reading_findings"]
@@ -46,7 +46,7 @@ def test_everything_public_has_a_comment(whole):
 
 
 def test_sql_file_names_are_unique():
-    assert len(list(Path(calltide.sql.__path__[0]).rglob("*.sql"))) == len(FILES)
+    assert {*ROOT.rglob("*.sql")} - {*ROOT.glob("reading/**/*.sql")} == {*FILES.values()}
 
 
 def test_the_command_line_client_reads_everything_in_any_time_zone(tmp_path, whole):

@@ -74,7 +74,9 @@ def test_add_recomputes_only_the_new_day_and_the_changed_callers(tmp_path, monke
 
     monkeypatch.setattr(runner.Runner, "clear", note)
     calltide.add(path, late)
-    assert all(cleared[name] == ("day", [(1,)]) for name in ("sightings", "calls", "gaps", "rpi_calls"))
+    assert all(
+        cleared[name] == ("day", [(1,)]) for name in ("first_appearances", "calls", "gaps", "rpi_calls")
+    )
     assert "propagation_tests" not in cleared
     costly = [name for name in cleared if "costly" in job.step(name).traits]
     assert costly and all(cleared[name] == ("subscriber_id", [(1,)]) for name in costly)

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import calltide.udf
-from calltide.engine.session import Udfs, open_session
+from calltide.database.session import open_session
+from calltide.database.udfs import Udfs
 from calltide.udf.types import Floats, Ints
 
 

@@ -7,8 +7,8 @@ from pyarrow import parquet
 from scipy import stats
 
 import calltide
-from calltide import lookalike
 from calltide.errors import CalltideError
+from calltide.simulation import lookalike
 from calltide.udf.models.likelihood import fit_likelihood
 from tests.hmm import oracle
 from tests.support import log_table, run_cli

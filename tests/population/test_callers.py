@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from calltide.engine import partitions
-from calltide.simulation import Simulation, write_simulation
+from calltide.simulation.options import Simulation, write_simulation
 from tests.population import oracle
 from tests.support import shared_path
 

@@ -8,7 +8,7 @@ from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 import calltide
-from calltide.dashboard.live import PAGES
+from calltide.report.live import PAGES
 from tests.report.browser import go_to, served, wait_until_drawn
 from tests.support import log_table
 

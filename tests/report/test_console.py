@@ -6,8 +6,8 @@ import io
 import duckdb
 import pytest
 
-from calltide.dashboard.pages.console import explain
-from calltide.dashboard.results import open_report
+from calltide.report.pages.console import explain
+from calltide.report.results import open_report
 
 
 @pytest.mark.parametrize(

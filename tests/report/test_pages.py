@@ -14,9 +14,9 @@ from distributed import LocalCluster
 from streamlit.testing.v1 import AppTest
 
 import calltide
-from calltide.dashboard.live import PAGES
-from calltide.dashboard.pages.console import EXAMPLES
-from calltide.dashboard.results import Results, open_report
+from calltide.report.live import PAGES
+from calltide.report.pages.console import EXAMPLES
+from calltide.report.results import Results, open_report
 from tests.support import log_table, run_cli, shared_path
 
 SLUGS = [page.slug for page in PAGES]
@@ -37,7 +37,7 @@ def own_main_module(monkeypatch):
 
 
 def script(path, slug):
-    from calltide.dashboard.live import PAGES, show_page
+    from calltide.report.live import PAGES, show_page
 
     show_page(path, next(page for page in PAGES if page.slug == slug))
 

@@ -7,8 +7,8 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from calltide.udf.kernels import kernel
 from calltide.udf.seeds import seed_for
 from calltide.udf.types import Floats
 
@@ -58,7 +58,7 @@ def _grid_of(steps: int) -> Grid:
     return Grid(np.ceil(np.sqrt(starts) * np.sqrt(ends)), np.log(ends / starts))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def area_between(observed: Floats, model: Floats, widths: Floats) -> float:
     """A = integral of |C_E - C_M| over ln d, from both CCDFs at a grid's ticks."""
     area = 0.0
@@ -67,7 +67,7 @@ def area_between(observed: Floats, model: Floats, widths: Floats) -> float:
     return area
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def judge(
     statistic: float, drawn: Floats, replicas: int, alpha: float, stop_early: bool, two_tailed: bool
 ) -> tuple[float, int]:
@@ -97,7 +97,7 @@ def judge(
     return _chance(extremes, n, decisive), min(max(likely, n + 8, FIRST_LOOK), last) - n
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _chance(extremes: int, n: int, decisive: int) -> float:
     """P(at most `extremes` among `n` replicas, or none among the first `decisive`), under the null."""
     missed = 1.0  # That a run with none among the first would have gone on to have more than `extremes`.

@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from calltide.udf.kernels import kernel
 from calltide.udf.population.power_law import search_cutoff
 from calltide.udf.population.weibull import search_weibull
 from calltide.udf.types import Floats
@@ -72,7 +72,7 @@ def bend(logs: Floats) -> float:
     return float(math.sqrt(len(u)) * (1 - len(u) * (u * u).sum() / (2 * u.sum() ** 2)))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def spread_ties(gaps: Floats, tick_s: float) -> Floats:
     """Spread equal sorted gaps evenly over their tick, or a coarse clock alone would fail both laws."""
     spread = np.empty(len(gaps))

@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from calltide.udf.kernels import kernel
 from calltide.udf.population.distance import ks_distance, shortfall
 from calltide.udf.types import Floats
 
@@ -31,7 +31,7 @@ def fit_power_law(values: Floats, min_tail: int = 10) -> PowerLaw:
     return PowerLaw(1 + rate, float(positive[start]), len(positive) - start, distance)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def search_cutoff(logs: Floats, min_tail: int) -> tuple[int, float, float]:
     """The best tail of sorted logarithms: its start (-1 if there is none), rate and distance.
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from calltide.udf.kernels import kernel
 from calltide.udf.types import Bools, Floats, Ints
 
 NEGLIGIBLE_RUNS = 1e-3
@@ -34,7 +34,7 @@ def count_runs(gaps: Floats, day_sizes: Ints, lone_days: int, thresholds: Floats
     return Runs(threshold + 1, is_high == 1, length, observed[kept], memoryless[kept], reshuffled[kept])
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _tally(
     gaps: Floats, day_sizes: Ints, thresholds: Floats, observed: Ints, memoryless: Floats, reshuffled: Floats
 ) -> None:
@@ -58,7 +58,7 @@ def _tally(
         _expect_splits(all_runs, all_high, memoryless[row, 1])
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _expect_splits(n_runs: int, n_calls: int, expected: Floats) -> None:
     """Add the mean counts by length over all ways to split `n_calls` into `n_runs` runs.
 

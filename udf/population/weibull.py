@@ -2,8 +2,7 @@
 
 import math
 
-from numba import njit
-
+from calltide.udf.kernels import kernel
 from calltide.udf.population.distance import ks_distance
 from calltide.udf.types import Floats
 
@@ -13,7 +12,7 @@ MAX_SHAPE = 20.0
 DROPPED_SHARES = (0.0, 0.05, 0.15, 0.3, 0.5)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def fit_weibull_tail(logs: Floats, shape: float) -> tuple[float, float]:
     """The shape and rate (see `distance`) of sorted logarithms, not all equal, from a first guess.
 
@@ -43,7 +42,7 @@ def fit_weibull_tail(logs: Floats, shape: float) -> tuple[float, float]:
     return shape, rate
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def search_weibull(logs: Floats) -> tuple[int, float, float, float]:
     """The tail of distinct sorted logarithms with the least KS distance: start, shape, rate, distance."""
     best = (0, math.nan, math.nan, 2.0)

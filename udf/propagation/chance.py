@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from calltide.udf.kernels import kernel
 from calltide.udf.propagation.sample import DAY_SPACING, Log, Sample
 from calltide.udf.propagation.trees import DEPTH, FIRST_CALL, MICROS, N_CALLS, SIZE, Calls, Flow
 from calltide.udf.seeds import generator_for
@@ -35,7 +35,7 @@ class Comparison(NamedTuple):
     p_value: float
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_relays(calls: Calls, window: float, last_caller: Int32s, closes: Floats) -> int:
     """For each person, `closes` holds when the calls to them stop counting: the last of them, which
     `last_caller` made, and the last that anybody else made."""

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from calltide.udf.kernels import compiled, kernel
 from calltide.udf.propagation.trees import MICROS, Calls, Flow, assign_trees, trace_flow
 from calltide.udf.types import Floats, Int32s, Ints
 
@@ -75,7 +75,7 @@ class Forest(NamedTuple):
     summary: Summary
 
 
-@njit(cache=True, nogil=True, boundscheck=True)
+@compiled(boundscheck=True)
 def _in_order(day: CallLists, first_id: int) -> tuple[Int32s, Int32s, Floats, Floats]:
     caller, callee = np.empty(len(day.call_id), np.int32), np.empty(len(day.call_id), np.int32)
     start, end = np.empty(len(day.call_id)), np.empty(len(day.call_id))
@@ -86,13 +86,13 @@ def _in_order(day: CallLists, first_id: int) -> tuple[Int32s, Int32s, Floats, Fl
     return caller, callee, start, end
 
 
-@njit(cache=True, nogil=True, boundscheck=True)
+@compiled(boundscheck=True)
 def _by_side(links: Links, previous: Int32s) -> None:
     for i, side in enumerate(links.side):
         previous[side] = links.previous_side[i]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _ends_without(calls: Calls, services: Int32s) -> Floats:
     is_service = np.zeros(services.max() + 2, np.bool_)
     is_service[services] = True

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from calltide.udf.kernels import kernel
 from calltide.udf.propagation.trees import MICROS, Calls, Flow, assign_trees, link_calls, trace_flow
 from calltide.udf.types import Floats, Int32s, Ints
 
@@ -38,7 +38,7 @@ class Sample(NamedTuple):
     weekend_days: Int32s
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _shuffled(days: Int32s, group_start: Ints, draws: Floats) -> Int32s:
     """Fisher-Yates within each group."""
     days = days.copy()
@@ -48,7 +48,7 @@ def _shuffled(days: Int32s, group_start: Ints, draws: Floats) -> Int32s:
     return days
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _deal(calls: Calls, chosen: Ints, days: Int32s, free: Ints) -> tuple[Int32s, Int32s, Floats, Floats]:
     """Move each chosen call to the next `free` place of its day, which keeps every day in order of time."""
     caller, callee = np.empty(len(days), np.int32), np.empty(len(days), np.int32)

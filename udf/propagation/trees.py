@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from calltide.udf.kernels import kernel
 from calltide.udf.propagation import tree_model
 from calltide.udf.types import Floats, Int32s, Ints
 
@@ -41,7 +42,7 @@ PERSON, PARENT, LEVEL, CHILDREN, CALL = range(5)
 FIRST_CALL, N_CALLS, SOURCE, SIZE, DEPTH, BUSIEST, LAST_TO_END = range(7)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def link_calls(caller: Int32s, callee: Int32s, latest: Int32s) -> Int32s:
     """`previous`, as call_links gives it, for calls that are made up here. `latest` is scratch, by person."""
     latest[:] = -1
@@ -52,7 +53,7 @@ def link_calls(caller: Int32s, callee: Int32s, latest: Int32s) -> Int32s:
     return previous
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def assign_trees(previous: Int32s, start: Floats, end: Floats, window: float) -> Int32s:
     """For each call, the first call of its tree. A call that ends at -inf is left out, and gets -1.
 
@@ -77,7 +78,7 @@ def assign_trees(previous: Int32s, start: Floats, end: Floats, window: float) ->
     return tree
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _thread_calls(tree: Int32s) -> tuple[Int32s, Int32s]:
     """For each call the next in its tree, or -1; and at each tree's first call, its number of calls."""
     following = np.full(len(tree), -1, np.int32)
@@ -98,7 +99,7 @@ def _admit(members: Int32s, free: int, person: int, parent: int, level: int, cal
     members[free, CHILDREN], members[free, CALL] = 0, call
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _trace(
     calls: Calls, following: Int32s, firsts: Ints, fewest: int, row: Int32s, offspring: Ints
 ) -> tuple[Int32s, Int32s, Int32s]:

@@ -1,0 +1,1 @@
+"""Connections, quoting, UDF registration, and the results file with its format."""

@@ -1,0 +1,1 @@
+"""Ad-hoc queries and exports of a results file."""

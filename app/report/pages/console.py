@@ -1,0 +1,118 @@
+"""A console for read-only SQL, with a schema browser and examples."""
+
+import time
+
+import duckdb
+import streamlit as st
+
+from calltide.report.blocks import Blocks, Page, apart, failure, heading, label, lead, notice
+from calltide.report.results import Results, open_report
+from calltide.report.tables import show_download, show_grid
+from calltide.report.wording import count
+
+MOST_SECONDS = 10
+MOST_ROWS = 10_000
+MOST_BYTES = 50_000_000
+
+EXAMPLES = {
+    "Calls by day": "select day, n_calls\nfrom days\norder by day",
+    "The busiest callers": (
+        "select subscriber_id, number, n_outgoing, out_degree, burstiness\n"
+        "from caller_profiles\njoin subscribers using (subscriber_id)\norder by n_outgoing desc\nlimit 20"
+    ),
+    "The longest bursts": (
+        "select subscriber_id, number, started_at, n_calls, span_s\n"
+        "from bursts\njoin subscribers using (subscriber_id)\norder by n_calls desc\nlimit 20"
+    ),
+    "Minutes between calls, in and out of bursts": (
+        "select subscriber_id, 1 / lambda_b / 60 as in_bursts, 1 / lambda_n / 60 as otherwise\n"
+        "from burst_fits\nwhere model = 'likelihood' and reason is null\norder by in_bursts"
+    ),
+    "The deepest RPIs": (
+        "select rpi_id, started_at, depth, n_subscribers, source_id\nfrom rpis\norder by depth desc\nlimit 20"
+    ),
+    "Leaders at risk of churning": (
+        "select subscriber_id, number, n_rpis, score, reasons\n"
+        "from leaders\njoin churn_scores using (subscriber_id)\norder by score desc\nlimit 20"
+    ),
+    "Rows that were not kept": "select source, line, reason\nfrom excluded_rows\nlimit 100",
+}
+OBJECTS = """
+    select table_name as name, comment from duckdb_tables() where schema_name = 'main' and not internal
+    union all
+    select view_name, comment from duckdb_views() where schema_name = 'main' and not internal
+    order by name
+"""
+COLUMNS = """
+    select column_name as column, data_type as type, comment as meaning
+    from duckdb_columns()
+    where database_name = current_database() and schema_name = 'main' and table_name = $name
+    order by column_index
+"""
+
+
+def explain(error: duckdb.Error) -> str:
+    if isinstance(error, duckdb.InterruptException):
+        return f"The query was stopped after {MOST_SECONDS} seconds. `calltide query` has no time limit."
+    if isinstance(error, duckdb.PermissionException):
+        return "The console cannot reach other files. `calltide query` can."
+    if "single SELECT" in str(error):
+        return "The console is read-only, and runs one SELECT at a time."
+    return str(error).partition("\n\nLINE 1: from query")[0]
+
+
+def use_example() -> None:
+    st.session_state["sql"] = EXAMPLES.get(st.session_state["example"], st.session_state["sql"])
+
+
+def opening(results: Results) -> Blocks:
+    yield lead(
+        "Ask the results your own questions in DuckDB's SQL. A query only reads, sees no other file,"
+        f" and stops at {MOST_SECONDS} seconds or {MOST_ROWS:,} rows."
+    )
+
+
+def console(results: Results) -> Blocks:
+    st.session_state.setdefault("sql", EXAMPLES["Calls by day"])
+    st.selectbox(
+        "Example",
+        EXAMPLES,
+        None,
+        key="example",
+        on_change=use_example,
+        width=420,
+        placeholder="Start from an example",
+        label_visibility="collapsed",
+    )
+    with st.form("console", border=False):
+        sql = st.text_area("Query", key="sql", height=170, persist_state="session")
+        st.form_submit_button("Run", type="primary", icon=":material/play_arrow:")
+    start = time.perf_counter()
+    try:
+        with open_report(results.path, MOST_SECONDS) as limited:
+            rows = limited.select(sql, MOST_ROWS)
+    except duckdb.Error as error:
+        yield failure(explain(error))
+        return
+    if rows.table.nbytes > MOST_BYTES:
+        yield failure("The result is too large to show. Ask for fewer rows or shorter values.")
+        return
+    size = f"The first {count(len(rows), 'row')}" if rows.is_cut else count(len(rows), "row")
+    yield label("Result", f"{size}, in {time.perf_counter() - start:.2f} s.")
+    show_grid(rows.table, results.comments_for(sql), is_raw=True)
+    show_download("query", rows.as_csv)
+    if rows.is_cut:
+        yield notice("The query has more rows. `calltide query --format csv` gives them all.")
+
+
+def schema(results: Results) -> Blocks:
+    comments = results.rows(OBJECTS).pairs()
+    yield heading("Tables and views")
+    name = st.selectbox(
+        "Table", comments, list(comments).index("calls"), width=420, label_visibility="collapsed"
+    )
+    yield label(name, comments[name] or "")
+    show_grid(results.rows(COLUMNS, name=name).table, {})
+
+
+PAGE = Page("SQL", "sql", "terminal", [opening, apart(console), apart(schema)])

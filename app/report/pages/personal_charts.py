@@ -1,0 +1,159 @@
+"""The burst paper's figures 3 to 6 for one subscriber."""
+
+from functools import partial
+
+import numpy as np
+
+from calltide.report import charts
+from calltide.report.blocks import Chart, Section, pictures
+from calltide.report.charts import BLUE, ORANGE
+from calltide.report.results import Results
+
+AT_LEAST = "Share at least this long"
+HEIGHT = 260
+RUNS = "from (values (0.5), (1), (2)) as thresholds(q), run_curves($subscriber_id, q) order by q, run, length"
+GAPS = "from (values (0.5), (1), (2)) as thresholds(q), gap_curves($subscriber_id, q) order by q, side, gap_s"
+CURVES = """
+    select model, unnest(gap_s) as gap_s, unnest(observed) as observed, unnest(fitted) as fitted
+    from model_curves
+    where subscriber_id = $subscriber_id
+    order by model desc, gap_s
+"""
+
+
+def run_chart(subscriber_id: int, run: str, title: str, results: Results) -> Chart:
+    rows = results.rows(RUNS, subscriber_id=subscriber_id)
+    runs = rows.frame[rows.frame.run == run]
+    traces = [
+        charts.dotted_line(curve.length, curve.at_least, f"q = {q:g}", colour)
+        for q, curve, colour in charts.series(runs, "q")
+    ]
+    x, y = charts.count_axis("Calls in a row", runs.length), charts.log_axis(AT_LEAST, runs.at_least)
+    return Chart(
+        title, "Figure 3. A straight line means no memory.", rows, charts.figure(traces, x, y, HEIGHT)
+    )
+
+
+def gap_chart(subscriber_id: int, side: str, title: str, results: Results) -> Chart:
+    rows = results.rows(GAPS, subscriber_id=subscriber_id)
+    gaps = rows.frame[rows.frame.side == side]
+    traces = [
+        charts.line(curve.gap_s / 60, curve.at_least, f"q = {q:g}", colour)
+        for q, curve, colour in charts.series(gaps, "q")
+    ]
+    x, y = charts.axis("Gap (minutes)", rangemode="tozero"), charts.log_axis(AT_LEAST, gaps.at_least)
+    return Chart(
+        title,
+        "Figure 4. Poisson calls give a straight line, which the threshold cuts off.",
+        rows,
+        charts.figure(traces, x, y, HEIGHT),
+    )
+
+
+def residual_chart(subscriber_id: int, results: Results) -> Chart:
+    rows = results.rows(
+        "from threshold_residual_curve($subscriber_id) order by q", subscriber_id=subscriber_id
+    )
+    curve, best = rows.frame, rows.frame.query("is_optimal")
+    return Chart(
+        "The best threshold",
+        "Figure 5A–C. The residual of both fits at each threshold.",
+        rows,
+        charts.figure(
+            [
+                charts.line(curve.q, curve.residual),
+                charts.dots(
+                    best.q, best.residual, f"Best: q = {best.q.max():.2f}", ORANGE, 10, cliponaxis=False
+                ),
+            ],
+            charts.axis("Threshold q, in mean gaps"),
+            charts.axis("Residual", rangemode="tozero"),
+            HEIGHT,
+        ),
+    )
+
+
+def side_chart(subscriber_id: int, side: str, title: str, panels: str, results: Results) -> Chart:
+    rows = results.rows(
+        "from threshold_sides($subscriber_id) where side = $side and observed > 0",
+        subscriber_id=subscriber_id,
+        side=side,
+    )
+    curve = rows.frame
+    return Chart(
+        title,
+        f"Figure 5{panels}. Against a truncated exponential.",
+        rows,
+        charts.figure(
+            [
+                charts.dots(curve.gap_s / 60, curve.observed, "Their calls"),
+                charts.line(curve.gap_s / 60, curve.fitted, "Fit", ORANGE),
+            ],
+            charts.axis("Gap (minutes)", rangemode="tozero"),
+            charts.tail_axis(AT_LEAST, curve.observed),
+            HEIGHT,
+        ),
+    )
+
+
+def fit_chart(subscriber_id: int, results: Results) -> Chart:
+    rows = results.rows(CURVES, subscriber_id=subscriber_id)
+    seen = rows.frame.drop_duplicates("gap_s")
+    traces = [
+        charts.line(curve.gap_s, curve.fitted, model, colour)
+        for model, curve, colour in charts.series(rows.frame, "model", charts.MODEL_COLOURS)
+    ]
+    return Chart(
+        "Their gaps against each model",
+        "Figure 6A–C. A model fits where its line follows the dots.",
+        rows,
+        charts.figure(
+            [charts.dots(seen.gap_s, seen.observed, "Their calls", BLUE), *traces],
+            charts.seconds_axis("Gap", seen.gap_s),
+            charts.tail_axis(AT_LEAST, seen.observed),
+        ),
+    )
+
+
+def error_chart(subscriber_id: int, results: Results) -> Chart:
+    rows = results.rows(CURVES, subscriber_id=subscriber_id)
+    curves = rows.frame.query("observed > 0 and fitted > 0")
+    traces = [
+        charts.line(curve.gap_s, np.log(curve.fitted / curve.observed), model, colour)
+        for model, curve, colour in charts.series(curves, "model", charts.MODEL_COLOURS)
+    ]
+    return Chart(
+        "Where each model errs",
+        "Figure 6D. Above 0 the model has too many gaps that long.",
+        rows,
+        charts.figure(
+            traces,
+            charts.seconds_axis("Gap", curves.gap_s),
+            charts.axis(
+                "ln(model / data)", autorangeoptions={"clipmin": -2, "clipmax": 2, "include": [-0.2, 0.2]}
+            ),
+            shapes=[charts.rule(y=0)],
+        ),
+    )
+
+
+def sections_for(subscriber_id: int) -> list[Section]:
+    return [
+        pictures(partial(fit_chart, subscriber_id), partial(error_chart, subscriber_id)),
+        pictures(
+            partial(run_chart, subscriber_id, "e_h", "Runs of high activity"),
+            partial(run_chart, subscriber_id, "e_l", "Runs of low activity"),
+            partial(gap_chart, subscriber_id, "d_b", "Gaps within bursts"),
+            partial(gap_chart, subscriber_id, "d_n", "Gaps between bursts"),
+            title="Runs and gaps",
+            about="At thresholds of q times this person's mean gap.",
+            per_row=2,
+        ),
+        pictures(
+            partial(residual_chart, subscriber_id),
+            partial(side_chart, subscriber_id, "burst", "Gaps up to it", "D–F"),
+            partial(side_chart, subscriber_id, "normal", "Gaps beyond it", "G–I"),
+            title="The paper's threshold",
+            about="It is chosen so that the gaps on both sides are as near to exponential as they can be.",
+        ),
+    ]

@@ -1,0 +1,232 @@
+"""One RPI, as a tree and as a timeline of calls."""
+
+from collections import defaultdict
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from calltide.report import charts
+from calltide.report.blocks import (
+    Blocks,
+    Chart,
+    Page,
+    blocks_of,
+    lead,
+    listing,
+    notice,
+    pictures,
+    tables,
+    tiles,
+)
+from calltide.report.charts import BLUE, GREY, ORANGE
+from calltide.report.results import Results
+from calltide.report.wording import as_id, count, date, duration, shortened, words
+
+MOST_DRAWN = 300
+MOST_NAMED = 40
+ROLES = {"source": charts.GREEN, "leader": ORANGE, "relay": charts.PURPLE, "leaf": BLUE}
+
+MEMBERS = """
+    select
+        subscriber_id,
+        number,
+        rpi_role(subscriber_id, $leader_id, $source_id, n_children) as role,
+        parent_id,
+        depth,
+        n_children
+    from rpi_nodes
+    join subscribers using (subscriber_id)
+    where day = $day and rpi_id = $rpi_id
+    order by call_id, depth
+"""
+CALLS = """
+    select
+        started_at, caller_id, callers.number as caller_number, callee_id, callees.number as callee_number,
+        duration_s, cell
+    from (from rpi_calls where day = $day and rpi_id = $rpi_id)
+    join (from calls where day = $day) using (call_id)
+    join subscribers as callers on callers.subscriber_id = caller_id
+    join subscribers as callees on callees.subscriber_id = callee_id
+    order by call_id
+"""
+
+
+def tree_rows(members: pd.DataFrame) -> dict[int, float]:
+    """Where each member is drawn: leaves get a row each, and a parent sits midway between its children."""
+    children = defaultdict(list)
+    for member, parent in zip(members.subscriber_id[1:], members.parent_id[1:], strict=True):
+        children[parent].append(member)
+    order, waiting = [], list(members.subscriber_id[:1])
+    while waiting:
+        order.append(waiting.pop())
+        waiting += reversed(children[order[-1]])
+    rows = {leaf: float(row) for row, leaf in enumerate(member for member in order if not children[member])}
+    for member in reversed(order):
+        if children[member]:
+            rows[member] = (rows[children[member][0]] + rows[children[member][-1]]) / 2
+    return rows
+
+
+def height_for(n_people: int) -> int:
+    return min(max(300, 110 + 20 * n_people), 760)
+
+
+def tree_chart(rpi: dict[str, Any], results: Results) -> Chart:
+    rows = results.rows(MEMBERS, MOST_DRAWN, **rpi)
+    place = tree_rows(rows.frame)
+    members = rows.frame.assign(row=rows.frame.subscriber_id.map(place))
+    xs, ys = [], []
+    for member in members[1:].itertuples():
+        xs += [member.depth - 1, member.depth - 0.5, member.depth - 0.5, member.depth, None]
+        ys += [place[member.parent_id], place[member.parent_id], member.row, member.row, None]
+    depth = members.depth.max()
+    has_room = (len(members) <= MOST_NAMED) & ((members.n_children == 0) | (depth <= 5))
+    labels = members.number.map(shortened).map(charts.plain).where(has_room, "")
+    traces = [
+        charts.dots(
+            group.depth,
+            group.row,
+            words(role),
+            colour,
+            11,
+            mode="markers+text",
+            text=list(labels[group.index]),
+            hovertext=list(map(charts.plain, group.number)),
+            textposition=["top center" if n else "middle right" for n in group.n_children],
+            textfont={"size": 11},
+            hoverinfo="text",
+            cliponaxis=False,
+        )
+        for role, group, colour in charts.series(members, "role", ROLES)
+    ]
+    return Chart(
+        "Who reached whom",
+        f"The first {MOST_DRAWN} members."
+        if rows.is_cut
+        else "Each member hangs from whoever first spoke to them.",
+        rows,
+        charts.figure(
+            [charts.line(xs, ys, colour=charts.faded(GREY, 0.6), hoverinfo="skip"), *traces],
+            charts.axis(
+                "Steps from the source",
+                tickvals=list(range(0, depth + 1, 1 + depth // 15)),
+                showgrid=False,
+                range=[-0.12 * depth - 0.15, 1.25 * depth + 0.15],
+            ),
+            charts.axis(visible=False, range=[members.row.max() + 0.6, -0.8]),
+            height_for(rpi["n_subscribers"]),
+        ),
+    )
+
+
+def timeline_chart(rpi: dict[str, Any], results: Results) -> Chart:
+    rows = results.rows(CALLS, MOST_DRAWN, **rpi)
+    calls = rows.frame
+    people = list(dict.fromkeys(calls[["caller_number", "callee_number"]].to_numpy().ravel()))
+    callers, callees = calls.caller_number.map(people.index), calls.callee_number.map(people.index)
+    names = [charts.plain(shortened(number)) if len(people) <= MOST_NAMED else "" for number in people]
+    said = list(map(charts.plain, calls.caller_number + " called " + calls.callee_number))
+    hover = {"text": said, "hovertemplate": "%{x}<br>%{text}<extra></extra>"}
+    starts, ends = calls.started_at, calls.started_at + pd.to_timedelta(calls.duration_s.fillna(0), "s")
+    talks = [charts.segments(starts, side, ends, side) for side in (callers, callees)]
+    talk_style = {"color": charts.faded(BLUE, 0.35), "width": 7}
+    return Chart(
+        "The calls in time",
+        f"The first {MOST_DRAWN} calls."
+        if rows.is_cut
+        else "Each upright line is a call, and a band is its talk time.",
+        rows,
+        charts.figure(
+            [
+                *(charts.line(*talk, line=talk_style, hoverinfo="skip") for talk in talks),
+                charts.line(
+                    *charts.segments(starts, callers, starts, callees),
+                    colour=charts.faded(GREY, 0.6),
+                    hoverinfo="skip",
+                ),
+                charts.dots(starts, callers, "Caller", ORANGE, 8, **hover),
+                charts.dots(starts, callees, "Callee", BLUE, 8, **hover),
+            ],
+            charts.clock_axis(),
+            charts.axis(
+                tickvals=list(range(len(names))),
+                ticktext=names,
+                range=[len(names) - 0.4, -0.8],
+                showgrid=len(names) <= MOST_NAMED,
+                tickfont={"size": 11},
+            ),
+            height_for(rpi["n_subscribers"]),
+        ),
+    )
+
+
+def described(rpi: dict[str, Any]) -> str:
+    led = f"led by {rpi['leader']}" if rpi["leader"] else "with no leader"
+    return (
+        f"On {date(rpi['started_at'])} at {rpi['started_at']:%H:%M}, a call from {rpi['source']} set off"
+        f" a rapid chain of calls (an RPI) among {rpi['n_subscribers']:,} people, {led}."
+    )
+
+
+def choose() -> None:
+    st.query_params["id"] = st.session_state["chosen_rpi"]
+
+
+def one_rpi(results: Results) -> Blocks:
+    largest = results.rows("from internal.largest_rpis order by n_subscribers desc, rpi_id")
+    if not len(largest):
+        yield lead(
+            "There is no RPI in this log. Lower rpi_min_subscribers or raise rpi_window_s to find some."
+        )
+        return
+    names = {
+        row.rpi_id: f"{row.n_subscribers:,} people, {date(row.started_at)} at {row.started_at:%H:%M:%S}"
+        for row in largest.frame.itertuples()
+    }
+    st.selectbox(
+        "RPI",
+        names,
+        None,
+        names.__getitem__,
+        key="chosen_rpi",
+        on_change=choose,
+        width=520,
+        placeholder="Choose one of the largest RPIs",
+        label_visibility="collapsed",
+    )
+    rpi = results.one(
+        """
+        select rpis.*, sources.number as source, leaders.number as leader
+        from rpis
+        join subscribers as sources on sources.subscriber_id = source_id
+        left join subscribers as leaders on leaders.subscriber_id = leader_id
+        where rpi_id = $wanted
+        """,
+        wanted=as_id(st.query_params.get("id", str(next(iter(names))))),
+    )
+    if not rpi:
+        yield notice("There is no such RPI in this file. A new build can change the ids.")
+        return
+    yield lead(described(rpi))
+    yield tiles(
+        {
+            "People": f"{rpi['n_subscribers']:,}",
+            "Calls": f"{rpi['n_calls']:,}",
+            "Lasted": duration(rpi["duration_s"]),
+            "Depth": count(rpi["depth"], "step"),
+            "Topology": words(rpi["topology"]),
+        }
+    )
+    sections = [
+        pictures(partial(tree_chart, rpi), partial(timeline_chart, rpi)),
+        tables(
+            listing("Members", "In the order in which they were reached.", MEMBERS, **rpi),
+            listing("Calls", "In the order in which they started.", CALLS, **rpi),
+        ),
+    ]
+    yield from blocks_of(sections, results)
+
+
+PAGE = Page("RPI", "rpi", "account_tree", [one_rpi])

@@ -1,0 +1,1 @@
+"""Simulated call logs."""

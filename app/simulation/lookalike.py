@@ -1,0 +1,68 @@
+"""`calltide simulate --like`: a log that imitates the callers in a results file, under new identifiers."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from calltide.database.store import open_results
+from calltide.simulation.simulator import numbered_names
+from calltide.udf.seeds import generator_for
+from calltide.udf.traffic.like import Imitator, RealCalls
+
+BATCH_CALLS = 1_000_000
+MINUTE_US = 60_000_000
+
+_SETTINGS = """
+    select day_start_hour, min_gaps, ends.* from settings, (
+        select min(day) - date '1970-01-01', max(day) - min(day) + 1, max(greatest(caller_id, callee_id))
+        from calls
+    ) as ends
+"""
+_BATCHES = """
+    select min(caller_id), max(caller_id)
+    from (select caller_id, sum(count(*)) over (order by caller_id) // ? as batch from calls group by 1)
+    group by batch
+    order by 1
+"""
+_CALLS = """
+    select
+        caller_id::bigint as caller,
+        day - date '1970-01-01' as day,
+        epoch(started_at - day::timestamp) - 3600 * ? as time_s,
+        epoch_us(instant) as instant_us,
+        callee_id,
+        duration_s
+    from calls
+    where caller_id between ? and ?
+    order by caller_id, call_id
+"""
+
+
+def lookalike(path: Path, seed: int, days: int | None) -> Iterator[pa.Table]:
+    """The calls of a batch of callers at a time. For more days than the log has, its whole weeks repeat."""
+    with open_results(path.expanduser().resolve(), udfs=[]) as con:
+        [(hour, min_gaps, first_day, logged_days, last_id)] = con.execute(_SETTINGS).fetchall()
+        days = days or logged_days
+        period = logged_days // 7 * 7 if days > logged_days >= 7 else logged_days
+        numbers = numbered_names("sim-", last_id).take(generator_for(seed, "numbers").permutation(last_id))
+        for batch in con.execute(_BATCHES, [BATCH_CALLS]).fetchall():
+            table = con.sql(_CALLS, params=[hour, *batch]).to_arrow_table()
+            real = RealCalls(*(table[name].to_numpy() for name in RealCalls._fields))
+            callees, durations = table["callee_id"].to_numpy(), table["duration_s"].to_numpy()
+            tick_us = int(np.gcd.reduce(real.instant_us, initial=MINUTE_US))
+            imitator = Imitator(real, tick_us / 1e6, min_gaps)
+            for shift in range(0, days, period):
+                new = imitator.calls(
+                    generator_for(seed, *batch, shift), first_day + min(period, days - shift)
+                )
+                midnight_us = (new.day.astype(np.int64) + shift) * 1440 * MINUTE_US
+                start_us = midnight_us + hour * 60 * MINUTE_US + np.rint(new.time_s * 1e6).astype(np.int64)
+                calls = {
+                    "caller": numbers.take(real.caller[new.like] - 1),
+                    "callee": numbers.take(callees[new.like] - 1),
+                    "start": start_us.astype("datetime64[us]"),
+                    "duration": pa.array(np.minimum(durations[new.like], new.room_s), from_pandas=True),
+                }
+                yield pa.table(calls).sort_by("start")
