@@ -33,6 +33,9 @@ class Simulation:
     unusual_share: float = _share(0.003, "machines and telesales numbers", most=0.5)
     late_share: float = _share(0.2, "people who join after the first day")
     away_share: float = _share(0.15, "time that people spend away, about 8 days at a stretch", most=0.8)
+    market_share: float = _option(
+        1.0, "SHARE", "people who are customers; calls between two others are not logged", (0.001, 1)
+    )
     tick: float = _option(1.0, "SECONDS", "the tick of the log's clock", (0.001, 3600))
     churn_rate: float = _share(0.1, "people who leave in 30 days")
     churn_spread: float = _share(0.8, "of those who leave, how many follow an RPI that they were in")

@@ -13,7 +13,7 @@ from calltide.udf.traffic.ordinary import ordinary_calls, relayed_calls
 from calltide.udf.traffic.people import KINDS, LEADER, MACHINE, draw_kinds, draw_people
 from calltide.udf.traffic.planted import Planted, cells, plant_day
 from calltide.udf.traffic.presence import Presence
-from calltide.udf.types import Ints
+from calltide.udf.types import Bools, Ints
 
 FIRST_DAY = np.datetime64("2024-01-01")  # A Monday.
 _WEEK = (1.05, 1.05, 1.05, 1.05, 1.15, 0.9, 0.75)
@@ -34,19 +34,23 @@ class Simulator:
         )
         spread = options.churn_spread if options.rpis or options.leaders else 0.0
         self._presence = Presence(rng, self._people, options.away_share, options.churn_rate, spread)
+        n_customers = max(round(options.market_share * n), 1)
+        self._is_customer = generator_for(options.seed, "customers").permutation(n) < n_customers
         self._numbers = numbered_names("sim-", n)
         self._cells = numbered_names("cell-", options.cells)
         self._rpi_calls: list[pa.Table] = []
 
     def days(self) -> Iterator[pa.Table]:
-        """Each day's calls, in order of time."""
+        """Each day's logged calls, in order of time."""
         options = self._options
         for day in range(self._n_days):
             calls, planted = self._calls_on(day)
             order = np.argsort(calls.start_s)
+            order = order[self._is_logged(calls)[order]]
             table = self._table(day, calls.take(order))
             if options.cells:
-                meeting = np.pad(planted.meeting_cell, (0, len(table) - len(planted.rpi)), constant_values=-1)
+                n_unplanted = len(calls.caller) - len(planted.rpi)
+                meeting = np.pad(planted.meeting_cell, (0, n_unplanted), constant_values=-1)
                 cell = cells(generator_for(options.seed, "cells", day), calls.caller, meeting, options.cells)
                 table = table.append_column("cell", self._cells.take(cell[order]))
             if options.truth:
@@ -54,7 +58,7 @@ class Simulator:
             yield table
 
     def truth(self) -> dict[str, list[pa.Table]]:
-        """The people's parameters, the calls of each planted RPI, and who left when."""
+        """The people's parameters, the logged calls of each planted RPI, and which customers left when."""
         people, left = self._people, self._presence.left
         has_left = left < self._n_days
         subscribers = pa.table(
@@ -67,9 +71,11 @@ class Simulator:
                 },
                 "joined_on": _dates(people.joined),
                 "left_through_rpi": has_left & self._presence.left_through_rpi,
+                "is_customer": self._is_customer,
             }
         )
-        churn = pa.table({"number": self._numbers.filter(has_left), "date": _dates(left[has_left])})
+        churned = np.flatnonzero(has_left & self._is_customer)
+        churn = pa.table({"number": self._numbers.take(churned), "date": _dates(left[churned])})
         return {"subscribers": [subscribers], "rpi_calls": self._rpi_calls, "churn": [churn]}
 
     def _calls_on(self, day: int) -> tuple[Calls, Planted]:
@@ -88,9 +94,12 @@ class Simulator:
         planted_calls = Calls(planted.caller, planted.callee, planted.start_s, planted.duration_s)
         return join(planted_calls, ordinary, relayed), planted
 
+    def _is_logged(self, calls: Calls) -> Bools:
+        return self._is_customer[calls.caller] | self._is_customer[calls.callee]
+
     def _describe(self, day: int, planted: Planted, calls: Calls) -> pa.Table:
         """The calls of the day's planted RPIs, with what is true of each RPI."""
-        rows = np.flatnonzero(planted.rpi >= 0)
+        rows = np.flatnonzero((planted.rpi >= 0) & self._is_logged(calls)[: len(planted.rpi)])
         rpi = planted.rpi[rows]
         leader = planted.rpi_leader[rpi]
         table = self._table(day, calls.take(rows))
@@ -107,7 +116,7 @@ class Simulator:
     def _table(self, day: int, calls: Calls) -> pa.Table:
         tick_ms = round(1000 * self._options.tick)
         since_midnight = (_DAY_START_MS + 1000 * calls.start_s).astype(np.int64) // tick_ms * tick_ms
-        start = FIRST_DAY + day + since_midnight.astype("timedelta64[ms]")
+        start = FIRST_DAY + np.timedelta64(day, "D") + since_midnight.astype("timedelta64[ms]")
         return pa.table(
             {
                 "caller": self._numbers.take(calls.caller),
@@ -125,4 +134,4 @@ def numbered_names(prefix: str, n: int) -> pa.Array:
 
 
 def _dates(days: Ints) -> pa.Array:
-    return pa.array(FIRST_DAY + days)
+    return pa.array(FIRST_DAY + days.astype("timedelta64[D]"))

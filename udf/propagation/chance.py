@@ -63,9 +63,9 @@ def _statistics(calls: Calls, flow: Flow, relays: int) -> Statistics:
     return Statistics(
         relays=relays,
         rpis=len(size),
-        rpi_calls=n_calls.sum(),
+        rpi_calls=int(n_calls.sum()),
         mean_size=size.sum() / max(len(size), 1),
-        largest_size=size.max(initial=0),
+        largest_size=int(size.max(initial=0)),
         mean_depth=depth.sum() / max(len(size), 1),
         deep_rpis=float(np.count_nonzero(depth >= DEEP)),
         giant_share=giants.sum() / max(len(calls.start), 1),

@@ -54,7 +54,7 @@ def fit_dgx(values: Ints, counts: Ints, fewest: int, most: int) -> Dgx | None:
     values, shares = values[order], counts[order] / counts.sum()
 
     def loss(x: Floats) -> float:
-        return -shares @ dgx_log_probabilities(x[0], x[1], fewest, most)[values - fewest]
+        return -float(shares @ dgx_log_probabilities(x[0], x[1], fewest, most)[values - fewest])
 
     start = [shares @ np.log(values), 0.5]
     mu, sigma = minimize(loss, start, bounds=[(-20, 20), (0.05, 10)], tol=1e-12).x

@@ -101,6 +101,16 @@ def test_planted_calls_are_in_the_log(simulate):
     assert one(con, "select count(*) from rpi_calls anti join calls using (caller, callee, start)") == 0
 
 
+def test_an_operator_logs_just_the_calls_of_its_customers(simulate):
+    everyone = simulate(subscribers=300, days=20).execute("from calls").fetchall()
+    con = simulate(subscribers=300, days=20, market_share=0.3)
+    customers = set(one(con, "select list(number) from subscribers where is_customer"))
+    assert len(customers) == 90
+    assert con.execute("from calls").fetchall() == [call for call in everyone if customers & {*call[:2]}]
+    assert one(con, "select count(*) from rpi_calls anti join calls using (caller, callee, start)") == 0
+    assert set(one(con, "select list(number) from churn")) <= customers
+
+
 def test_a_minute_clock_and_no_cells(tmp_path):
     table = parquet.read_table(
         calltide.simulate(tmp_path / "a.parquet", subscribers=50, days=5, tick=60, cells=0)
