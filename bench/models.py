@@ -9,9 +9,9 @@ import calltide
 from bench.harness import WORK, Result, best_seconds, build
 from bench.logs import simulated
 from bench.threshold import LIKE_THE_PAPER
-from calltide.udf.models.hidden_study import study_hidden_model
-from calltide.udf.models.likelihood import fit_likelihood
-from calltide.udf.models.threshold_study import study_threshold
+from calltide.udf.hmm.likelihood import fit_likelihood
+from calltide.udf.hmm.study import study_hidden_model
+from calltide.udf.threshold.study import study_threshold
 from tests.hmm import oracle
 
 

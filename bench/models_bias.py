@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from bench.harness import Result
-from calltide.udf.models.likelihood import fit_likelihood
+from calltide.udf.hmm.likelihood import fit_likelihood
 from tests.hmm import oracle
 
 N_CALLERS = 1000

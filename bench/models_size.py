@@ -7,8 +7,8 @@ import numpy as np
 
 import calltide
 from bench.harness import SHARED_DATA, WORK, Result
-from calltide.udf.models.best import fit_best
-from calltide.udf.models.hidden_study import best_area_test, likelihood_area_test
+from calltide.udf.hmm.best import fit_best
+from calltide.udf.hmm.study import best_area_test, likelihood_area_test
 from tests.hmm import oracle
 
 N_CALLERS = 1000

@@ -10,7 +10,7 @@ import calltide
 from bench import harness
 from bench.harness import ONE_THREAD, WORK, Result, best_seconds
 from bench.logs import simulated
-from calltide.udf.models.threshold import fit_threshold
+from calltide.udf.threshold.fit import fit_threshold
 from tests.threshold import oracle
 
 N_CALLERS = 4000

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from bench.harness import Result
-from calltide.udf.models.threshold import fit_threshold
-from calltide.udf.models.threshold_study import threshold_area_test, threshold_ks_tests
+from calltide.udf.threshold.fit import fit_threshold
+from calltide.udf.threshold.study import threshold_area_test, threshold_ks_tests
 from tests.threshold import oracle
 
 N_CALLERS = 1000

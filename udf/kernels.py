@@ -1,13 +1,101 @@
-"""How numerical code is compiled, and where the compiled code is kept."""
+"""How numerical code is compiled, and where the compiled code is kept.
 
+Numba's own cache looks only at a kernel's file, so it would go on running a helper's old code after an
+upgrade. It also numbers its files, and two processes can pick one number. Here each compiled kernel is one
+file, named by a hash of all that its code depends on.
+"""
+
+import ast
+import hashlib
+import pickle
+import sys
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any
 
-from numba import njit
+import llvmlite
+import numba
+import numpy as np
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.serialize import dumps
+from platformdirs import user_cache_path
+
+VERSIONS = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__, np.__version__
+
+
+@cache
+def source_hash(module: str) -> str:
+    """A hash of a module's source, and of every module of its package that it imports, however indirectly."""
+    source = Path(str(sys.modules[module].__file__)).read_bytes()
+    imported = set()
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.Import):
+            imported |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            members = (f"{node.module}.{alias.name}" for alias in node.names)
+            imported |= {name if name in sys.modules else str(node.module) for name in members}
+    ours = sorted(name for name in imported if name.split(".")[0] == module.split(".")[0])
+    return hashlib.sha256(source + "".join(map(source_hash, ours)).encode()).hexdigest()
+
+
+def cache_folder() -> Path:
+    """Under NUMBA_CACHE_DIR if that is set, and else in the user's cache folder."""
+    chosen = numba.config.CACHE_DIR
+    return Path(chosen, "calltide") if chosen else user_cache_path("calltide", appauthor=False).expanduser()
+
+
+class KernelCache(NullCache):
+    """One kernel's compiled forms. What cannot be read is compiled again, and what cannot be kept is not."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.name = f"{function.__module__}.{function.__qualname__}"
+        self.source = source_hash(function.__module__)
+
+    def path(self, signature: Any, codegen: Any) -> Path:
+        key = repr((self.name, self.source, VERSIONS, codegen.magic_tuple(), str(signature)))
+        return cache_folder() / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.kernel"
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        try:
+            parts = pickle.loads(self.path(signature, context.codegen()).read_bytes())
+        except (OSError, RuntimeError, EOFError, pickle.UnpicklingError):  # RuntimeError: there is no home.
+            return None
+        return CompileResult._rebuild(context, *parts)
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if result.library.has_dynamic_globals:  # The code holds addresses in this process.
+            return
+        with suppress(OSError, RuntimeError):
+            path = self.path(signature, result.codegen)
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            draft = path.with_suffix(f".{uuid.uuid4().hex}")
+            draft.write_bytes(dumps(result._reduce()))
+            draft.replace(path)
 
 
 def compiled(**options: Any) -> Any:
     """A decorator that compiles a function to run without the interpreter's lock, and keeps the result."""
-    return njit(cache=True, nogil=True, **options)
+
+    def decorate(function: Callable[..., Any]) -> Any:
+        dispatcher = numba.njit(nogil=True, **options)(function)
+        dispatcher._cache = KernelCache(function)
+        return dispatcher
+
+    return decorate
 
 
 kernel = compiled()
+# As in NumPy, a division by zero gives an infinity or NaN and not an error.
+float_kernel = compiled(error_model="numpy", no_cfunc_wrapper=True)
+
+# Only kernels call these, and they compile faster for it. Their code is kept within their callers'.
+# A `helper` may not make or return an array, so it skips Numba's reference counting. An `allocator` may.
+_INNER = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+allocator = numba.njit(**_INNER)
+helper = numba.njit(_nrt=False, **_INNER)
+inlined = numba.njit(_nrt=False, forceinline=True, **_INNER)

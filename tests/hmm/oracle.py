@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import integrate, stats
 
-from calltide.udf.models.hidden import State
+from calltide.udf.hmm.model import State
 
 
 def exponential(mean, t_p, p_first, p_next):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from calltide.udf.models.best import fit_best
-from calltide.udf.models.hidden_study import best_area_test, likelihood_area_test
+from calltide.udf.hmm.best import fit_best
+from calltide.udf.hmm.study import best_area_test, likelihood_area_test
 from tests.hmm import oracle
 
 N_CALLERS = 200

@@ -2,7 +2,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from calltide.udf.models.best import choose_model, fit_best
+from calltide.udf.hmm.best import choose_model, fit_best
+from calltide.udf.hmm.likelihood import likeliest_two_states
+from calltide.udf.hmm.marginal import model_survival
+from calltide.udf.hmm.model import Record, describe, model_of, recorded
+from calltide.udf.hmm.replicas import draw_gaps
+from calltide.udf.hmm.study import simulate_best
 from calltide.udf.models.held_out import (
     TRAINING_SHARE,
     fit_weibull,
@@ -10,11 +15,6 @@ from calltide.udf.models.held_out import (
     model_score,
     weibull_score,
 )
-from calltide.udf.models.hidden import Record, describe, model_of, recorded
-from calltide.udf.models.hidden_study import simulate_best
-from calltide.udf.models.likelihood import climb_two_states
-from calltide.udf.models.marginal import model_survival
-from calltide.udf.models.replicas import draw_gaps
 from tests.hmm import oracle
 
 MIXED = [oracle.log_normal(40, 0.6, 0.9, [0.6, 0.4]), oracle.exponential(2000, 5, 0.1, [0.2, 0.8])]
@@ -71,7 +71,7 @@ def test_the_weibull_baseline_is_scipy_s():
 
 
 @pytest.mark.parametrize("tick", [1, 60])
-@pytest.mark.parametrize("fit", [climb_two_states, choose_model])
+@pytest.mark.parametrize("fit", [likeliest_two_states, choose_model])
 def test_held_out_probabilities_add_up_to_one(fit, tick):
     """No model can gain by giving out more probability than there is."""
     states = [

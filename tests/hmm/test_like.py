@@ -9,7 +9,7 @@ from scipy import stats
 import calltide
 from calltide.errors import CalltideError
 from calltide.simulation import lookalike
-from calltide.udf.models.likelihood import fit_likelihood
+from calltide.udf.hmm.likelihood import fit_likelihood
 from tests.hmm import oracle
 from tests.support import log_table, run_cli
 

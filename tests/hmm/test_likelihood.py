@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from scipy import optimize, special
 
-from calltide.udf.models.climbing import climb_from
-from calltide.udf.models.hidden import describe, recorded
-from calltide.udf.models.hidden_study import simulate_likelihood
-from calltide.udf.models.laws import LOCATION, MOVES, SHAPE
-from calltide.udf.models.likelihood import burst_chances, climb_two_states, fit_likelihood
-from calltide.udf.models.threshold import fit_threshold
+from calltide.udf.hmm.em import run_em_from
+from calltide.udf.hmm.emissions import LOCATION, MOVES, SHAPE
+from calltide.udf.hmm.likelihood import burst_chances, fit_likelihood, likeliest_two_states
+from calltide.udf.hmm.model import describe, recorded
+from calltide.udf.hmm.study import simulate_likelihood
+from calltide.udf.threshold.fit import fit_threshold
 from tests.hmm import oracle
 
 TWO_STATE_CALLER = oracle.caller_of(oracle.TWO_STATES)
@@ -15,7 +15,7 @@ TWO_STATE_CALLER = oracle.caller_of(oracle.TWO_STATES)
 
 def fitted_states(gaps, days, tick):
     record = recorded(gaps, days, tick)
-    return describe(climb_two_states(record).model, record)
+    return describe(likeliest_two_states(record).model, record)
 
 
 @pytest.mark.parametrize("tick", [1e-3, 1, 60])
@@ -83,7 +83,7 @@ def test_random_starts_find_no_higher_optimum(caller):
         starts[:, :2, SHAPE], starts[:, :, MOVES:] = gaps.min(), np.log(rng.dirichlet((2, 2), (20, 3)))
         fit = fit_likelihood(gaps, days, tick)
         assert fit.lambda_b >= fit.lambda_n
-        assert fit.log_likelihood > climb_from(starts, gaps, days, 0.0, 1e-4).max() - 0.5
+        assert fit.log_likelihood > run_em_from(starts, gaps, days, 0.0, 1e-4).max() - 0.5
 
 
 def test_a_regular_caller_s_likelihood_does_not_depend_on_the_period():

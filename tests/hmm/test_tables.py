@@ -3,7 +3,7 @@ import pyarrow as pa
 import pytest
 from scipy import stats
 
-from calltide.udf.models.likelihood import burst_chances, fit_likelihood
+from calltide.udf.hmm.likelihood import burst_chances, fit_likelihood
 from tests.hmm import oracle
 from tests.support import shared_path
 

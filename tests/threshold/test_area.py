@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from calltide.udf.models.area import area_grid, monte_carlo
-from calltide.udf.models.threshold import simulate_threshold
-from calltide.udf.models.threshold_study import study_threshold, threshold_area_test
+from calltide.udf.threshold.fit import simulate_threshold
+from calltide.udf.threshold.study import study_threshold, threshold_area_test
 from tests.threshold import oracle
 
 

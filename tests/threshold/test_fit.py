@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from calltide.udf.models.threshold import fit_threshold, simulate_threshold
-from calltide.udf.models.threshold_study import residuals_by_q
+from calltide.udf.threshold.fit import fit_threshold, simulate_threshold
+from calltide.udf.threshold.study import residuals_by_q
 from tests.threshold import oracle
 
 

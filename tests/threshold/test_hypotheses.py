@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize_scalar
 
-from calltide.udf.models.threshold import fit_threshold
-from calltide.udf.models.threshold_study import threshold_ks_tests
+from calltide.udf.threshold.fit import fit_threshold
+from calltide.udf.threshold.study import threshold_ks_tests
 from tests.threshold import oracle
 
 

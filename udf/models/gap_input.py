@@ -1,14 +1,14 @@
 """Checks a list of gaps, and fills in what ad-hoc SQL may leave out."""
 
 import numpy as np
-from numba import njit
 
+from calltide.udf.kernels import kernel
 from calltide.udf.types import Floats, Ints
 
 LONGEST_GAP_S = 1e12
 
 
-@njit(cache=True)
+@kernel
 def _lie_from_zero_to(values: Floats | Ints, highest: float) -> bool:
     are_within = True
     for value in values:

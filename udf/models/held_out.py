@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.models.best import choose_model
-from calltide.udf.models.hidden import Record, infer, recorded
-from calltide.udf.models.laws import EXPONENTIAL, FAMILY, SHAPE
-from calltide.udf.models.likelihood import climb_two_states, two_state_model
-from calltide.udf.models.threshold import fit_threshold
+from calltide.udf.hmm.best import choose_model
+from calltide.udf.hmm.emissions import EXPONENTIAL, FAMILY, SHAPE
+from calltide.udf.hmm.likelihood import likeliest_two_states, two_state_model
+from calltide.udf.hmm.model import Record, infer, recorded
+from calltide.udf.threshold.fit import fit_threshold
 from calltide.udf.types import Floats, Ints
 
 TRAINING_SHARE = 0.7
@@ -80,7 +80,7 @@ def model_score(model: Floats, training: Record, record: Record) -> float:
 def _trained(name: str, training: Record) -> Floats | str:
     """The model, or why there is none. The threshold model's steps of t_p are smoothed into exponentials."""
     if name != "threshold":
-        return (choose_model if name == "best" else climb_two_states)(training).model
+        return (choose_model if name == "best" else likeliest_two_states)(training).model
     fit = fit_threshold(training.ticks, training.day_sizes)
     if fit.reason:
         return fit.reason

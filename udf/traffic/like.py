@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.models.best import choose_model
-from calltide.udf.models.hidden import recorded
-from calltide.udf.models.replicas import draw_gaps
+from calltide.udf.hmm.best import choose_model
+from calltide.udf.hmm.model import recorded
+from calltide.udf.hmm.replicas import draw_gaps
 from calltide.udf.types import Floats, Ints
 
 DAY_S = 86_400.0

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calltide.udf.hmm.best import choose_model
+from calltide.udf.hmm.likelihood import LikelihoodFit, fit_two_states, likeliest_two_states, two_state_model
+from calltide.udf.hmm.marginal import model_survival
+from calltide.udf.hmm.model import Fitted, Record, State, area_test, describe, model_of, recorded
+from calltide.udf.hmm.replicas import draw_gaps
 from calltide.udf.models.area import CURVE_POINTS, AreaTest, Sampler
-from calltide.udf.models.best import choose_model
 from calltide.udf.models.gap_input import check_test_options
-from calltide.udf.models.hidden import Fitted, Record, State, area_test, describe, model_of, recorded
-from calltide.udf.models.likelihood import LikelihoodFit, climb_two_states, fit_two_states, two_state_model
-from calltide.udf.models.marginal import model_survival
-from calltide.udf.models.replicas import draw_gaps
 from calltide.udf.seeds import seed_for
 from calltide.udf.types import Float32s, Floats, Ints
 
@@ -74,7 +74,7 @@ def likelihood_area_test(
 ) -> AreaTest:
     """The area test of the two-state model by maximum likelihood, with every replica refitted."""
     return _test(
-        climb_two_states, recorded(gaps, day_sizes, tick_s), Sampler(replicas, alpha, stop_early, seed)
+        likeliest_two_states, recorded(gaps, day_sizes, tick_s), Sampler(replicas, alpha, stop_early, seed)
     )
 
 

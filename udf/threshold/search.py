@@ -12,18 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.models.lanes import (
-    WIDTH,
-    Lanes,
-    allocator,
-    exp_minus,
-    helper,
-    if_less,
-    inlined,
-    read,
-    splat,
-    total,
-)
+from calltide.udf.kernels import allocator, helper, inlined
+from calltide.udf.simd import WIDTH, Vector, exp_minus, if_less, read, splat, total
 from calltide.udf.types import Float32s, Floats, Ints
 
 QS = np.arange(20, 401) / 100
@@ -123,7 +113,7 @@ def _split(work: Search, end: int) -> int:
 
 
 @inlined
-def _block(work: Search, start: int, fitted: Lanes, above: float, size: float) -> Lanes:
+def _block(work: Search, start: int, fitted: Vector, above: float, size: float) -> Vector:
     """The terms of one block of a side with `size` gaps and `above` beyond it. `fitted` is in gaps too."""
     at_least = read(work.at_least, start)
     observed = at_least - above

@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from calltide.udf.models.lanes import allocator, kernel
-from calltide.udf.models.laws import MOVES, add_survival
+from calltide.udf.hmm.emissions import MOVES, add_survival
+from calltide.udf.kernels import allocator, float_kernel
 from calltide.udf.types import Floats, Ints
 
 MIXING_STEPS = 256  # By this gap of a day, the states' shares are taken to have stopped changing.
 
 
-@kernel
+@float_kernel
 def state_shares(model: Floats, day_sizes: Ints) -> Floats:
     """The expected share of gaps in each state, on days of these sizes."""
     n_states = len(model) - 1
@@ -36,7 +36,7 @@ def state_shares(model: Floats, day_sizes: Ints) -> Floats:
     return shares
 
 
-@kernel
+@float_kernel
 def model_survival(model: Floats, day_sizes: Ints, points: Floats) -> Floats:
     """The model's P(gap >= k) at each of `points`."""
     shares, curve = state_shares(model, day_sizes), np.zeros(len(points))

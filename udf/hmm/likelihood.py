@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.models.hidden import Fitted, Record, State, infer, model_of, recorded
-from calltide.udf.models.laws import LOCATION, MOVES, SHAPE
-from calltide.udf.models.sheet import in_call_order
-from calltide.udf.models.two_states import BURST, NORMAL, maximise
+from calltide.udf.hmm.emissions import LOCATION, MOVES, SHAPE
+from calltide.udf.hmm.model import Fitted, Record, State, infer, model_of, recorded
+from calltide.udf.hmm.trellis import in_call_order
+from calltide.udf.hmm.two_states import BURST, NORMAL, maximise
 from calltide.udf.types import Floats, Ints
 
 Z_95 = 1.959964
@@ -58,7 +58,7 @@ def fit_two_states(record: Record) -> tuple[Fitted, LikelihoodFit]:
     return Fitted(model, log_likelihood, 0.0, REPLICA_TOLERANCE), fit
 
 
-def climb_two_states(record: Record) -> Fitted:
+def likeliest_two_states(record: Record) -> Fitted:
     return fit_two_states(record)[0]
 
 
@@ -95,7 +95,7 @@ def burst_chances(
     record = recorded(gaps, day_sizes, tick_s)
     if record.why_no_fit():
         return None
-    model, n = climb_two_states(record).model, len(gaps)
+    model, n = likeliest_two_states(record).model, len(gaps)
     tables = infer(model, record.ticks, record.day_sizes, 0.0)
     filtered, ratio = in_call_order(tables.filtered[1:], n)[NORMAL], in_call_order(tables.ratio, n)[NORMAL]
     normal = in_call_order(tables.smoothed[1:], n)[NORMAL]

@@ -8,11 +8,11 @@ import math
 
 import numpy as np
 
-from calltide.udf.models.lanes import allocator, helper, kernel
-from calltide.udf.models.laws import EXPONENTIAL, FAMILY, LOCATION, MOVES, SHAPE
-from calltide.udf.models.marginal import balance
-from calltide.udf.models.sheet import EXACT, FINE, FIRST, SECOND, SHORT, WEIGHT, Sheet, enter, new_sheet
-from calltide.udf.models.smoothing import LEAST_LOG_MOVE, RUN_IN, sweep
+from calltide.udf.hmm.emissions import EXPONENTIAL, FAMILY, LOCATION, MOVES, SHAPE
+from calltide.udf.hmm.forward_backward import LEAST_LOG_MOVE, RUN_IN, forward_backward
+from calltide.udf.hmm.marginal import balance
+from calltide.udf.hmm.trellis import EXACT, FINE, FIRST, SECOND, SHORT, WEIGHT, Trellis, enter, new_trellis
+from calltide.udf.kernels import allocator, float_kernel, helper
 from calltide.udf.types import Floats, Ints
 
 MAX_CYCLES = 200
@@ -28,9 +28,9 @@ LEAST_SCATTER = 0.05
 
 
 @helper
-def update_laws(sheet: Sheet, model: Floats, new: Floats, information: Floats) -> None:
+def update_laws(trellis: Trellis, model: Floats, new: Floats, information: Floats) -> None:
     """The M-step for each state's law. The exponentials' shared minimum takes a scoring step."""
-    sums, cells = sheet.sums, sheet.cells
+    sums, cells = trellis.sums, trellis.cells
     minimum_score, minimum_information = 0.0, SLIGHT
     for j in range(len(sums)):
         location, shape, long = model[j, LOCATION], model[j, SHAPE], sums[j, WEIGHT]
@@ -43,8 +43,8 @@ def update_laws(sheet: Sheet, model: Floats, new: Floats, information: Floats) -
         new[j, FAMILY] = model[j, FAMILY]
         if model[j, FAMILY] == EXPONENTIAL:
             rate = math.exp(-location)
-            rounding = 1 - rate / math.tanh(rate / 2) if sheet.least[0] < FINE else -1.0
-            by_location += rate * (sums[j, FIRST] + long * (sheet.least[0] - shape)) + long * rounding
+            rounding = 1 - rate / math.tanh(rate / 2) if trellis.least[0] < FINE else -1.0
+            by_location += rate * (sums[j, FIRST] + long * (trellis.least[0] - shape)) + long * rounding
             new[j, LOCATION] = location + math.log(max(1 + by_location / weight, 1e-9))
             information[j, LOCATION] = weight
             minimum_score += by_shape + long * rate
@@ -59,18 +59,18 @@ def update_laws(sheet: Sheet, model: Floats, new: Floats, information: Floats) -
             information[j, LOCATION], information[j, SHAPE] = weight / variance, 2 * weight
     for j in range(len(sums)):
         if model[j, FAMILY] == EXPONENTIAL:
-            room = sheet.least[0] + 1 - model[j, SHAPE]
+            room = trellis.least[0] + 1 - model[j, SHAPE]
             new[j, SHAPE] = model[j, SHAPE] + min(minimum_score / minimum_information, room / 2)
             information[j, SHAPE] = minimum_information
 
 
 @helper
-def borrow_moves(sheet: Sheet, model: Floats, borrowed: Floats) -> None:
+def borrow_moves(trellis: Trellis, model: Floats, borrowed: Floats) -> None:
     """Fill each row of `borrowed` with the odds of moving as states with similar gaps do.
 
     The odds of i to j are j's visits, times how far moves from near i to near j exceed chance.
     """
-    counts, near, nearby, totals = sheet.counts, sheet.pooling[0], sheet.pooling[1], sheet.pooling[2]
+    counts, near, nearby, totals = trellis.counts, trellis.pooling[0], trellis.pooling[1], trellis.pooling[2]
     n_states, n = counts.shape[1], 0.0
     for i in range(n_states + 1):
         totals[i, 0] = totals[i, 1] = 0.0  # Departures, and visits.
@@ -96,18 +96,18 @@ def borrow_moves(sheet: Sheet, model: Floats, borrowed: Floats) -> None:
 
 
 @helper
-def update_moves(sheet: Sheet, model: Floats, pooling: float, new: Floats, information: Floats) -> None:
+def update_moves(trellis: Trellis, model: Floats, pooling: float, new: Floats, information: Floats) -> None:
     """The M-step for the moves. Each state's expected counts get `pooling` more, from `borrow_moves`."""
     n_states = len(model) - 1
     if pooling > 0:
-        borrow_moves(sheet, model, information)
+        borrow_moves(trellis, model, information)
     for i in range(n_states + 1):
         odds, row = 1e-30, 0.0
         for j in range(n_states):
             odds += information[i, MOVES + j]
         for j in range(n_states):
             pooled = pooling * information[i, MOVES + j] / odds
-            information[i, MOVES + j] = sheet.counts[i, j] + pooled + SLIGHT
+            information[i, MOVES + j] = trellis.counts[i, j] + pooled + SLIGHT
             row += information[i, MOVES + j]
         for j in range(n_states):
             new[i, MOVES + j] = math.log(information[i, MOVES + j] / row)
@@ -128,13 +128,13 @@ def confine(model: Floats, least: float) -> None:
 
 
 @helper
-def improve(sheet: Sheet, model: Floats, pooling: float, new: Floats, information: Floats) -> float:
+def improve(trellis: Trellis, model: Floats, pooling: float, new: Floats, information: Floats) -> float:
     """One EM step from `model` into `new`. Returns the log-likelihood of `model`."""
-    confine(model, sheet.least[0])
-    log_likelihood = sweep(sheet, model, np.int64(RUN_IN))
-    update_laws(sheet, model, new, information)
-    update_moves(sheet, model, pooling, new, information)
-    confine(new, sheet.least[0])
+    confine(model, trellis.least[0])
+    log_likelihood = forward_backward(trellis, model, np.int64(RUN_IN))
+    update_laws(trellis, model, new, information)
+    update_moves(trellis, model, pooling, new, information)
+    confine(new, trellis.least[0])
     return log_likelihood
 
 
@@ -157,7 +157,7 @@ def mix(a: Floats, b: Floats, weight: float, mixed: Floats) -> None:
 
 
 @allocator
-def climb(sheet: Sheet, day_sizes: Ints, model: Floats, pooling: float, tolerance: float) -> float:
+def run_em(trellis: Trellis, day_sizes: Ints, model: Floats, pooling: float, tolerance: float) -> float:
     """Move `model` to the nearest optimum, until an EM step's `distance` is under `tolerance`.
 
     Returns the log-likelihood there. A pooled fit is then balanced, since pooling skews its shares.
@@ -166,17 +166,17 @@ def climb(sheet: Sheet, day_sizes: Ints, model: Floats, pooling: float, toleranc
     once, twice, leap, information = work[0], work[1], work[2], work[3]
     reach = 4.0
     for _ in range(MAX_CYCLES):
-        log_likelihood = improve(sheet, model, pooling, once, information)
+        log_likelihood = improve(trellis, model, pooling, once, information)
         speed = distance(model, once, information)
         if speed < tolerance:
             break
-        log_likelihood = improve(sheet, once, pooling, twice, information)
+        log_likelihood = improve(trellis, once, pooling, twice, information)
         mix(model, once, 2.0, leap)
         stride = min(max(math.sqrt(speed / distance(leap, twice, information)), 1.0), reach)
         mix(model, once, stride, model)
         mix(once, twice, stride, once)
         mix(model, once, stride, leap)
-        if improve(sheet, leap, pooling, model, information) > log_likelihood - 1:
+        if improve(trellis, leap, pooling, model, information) > log_likelihood - 1:
             reach *= 2 if stride == reach else 1
         else:
             reach = max(reach / 4, 1.0)
@@ -185,15 +185,15 @@ def climb(sheet: Sheet, day_sizes: Ints, model: Floats, pooling: float, toleranc
         mix(model, model, 0.0, once)
     mix(once, once, 0.0, model)
     if pooling > 0:
-        balance(model, day_sizes, sheet.counts)
+        balance(model, day_sizes, trellis.counts)
     return log_likelihood
 
 
-@kernel
-def climb_from(starts: Floats, ticks: Floats, day_sizes: Ints, pooling: float, tolerance: float) -> Floats:
+@float_kernel
+def run_em_from(starts: Floats, ticks: Floats, day_sizes: Ints, pooling: float, tolerance: float) -> Floats:
     """Fit the gaps from each of `starts`, in place, and return the log-likelihoods."""
-    sheet, log_likelihoods = new_sheet(day_sizes, starts.shape[1] - 1), np.empty(len(starts))
-    enter(sheet, ticks, 0.0)
+    trellis, log_likelihoods = new_trellis(day_sizes, starts.shape[1] - 1), np.empty(len(starts))
+    enter(trellis, ticks, 0.0)
     for i in range(len(starts)):
-        log_likelihoods[i] = climb(sheet, day_sizes, starts[i], pooling, tolerance)
+        log_likelihoods[i] = run_em(trellis, day_sizes, starts[i], pooling, tolerance)
     return log_likelihoods

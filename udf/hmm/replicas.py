@@ -4,38 +4,33 @@ import math
 
 import numpy as np
 
-from calltide.udf.models.area import area_between
-from calltide.udf.models.climbing import climb, mix
-from calltide.udf.models.lanes import (
-    WIDTH,
-    Lanes,
-    exp,
-    floor,
-    helper,
-    if_less,
-    inlined,
-    kernel,
-    load,
-    log,
-    splat,
-    store,
-    uniform,
+from calltide.udf.hmm.em import mix, run_em
+from calltide.udf.hmm.emissions import EXPONENTIAL, FAMILY, LOCATION, MOVES, SHAPE
+from calltide.udf.hmm.marginal import model_survival
+from calltide.udf.hmm.trellis import (
+    EXCESS,
+    OPENS_DAY,
+    Trellis,
+    count_from,
+    in_call_order,
+    new_trellis,
+    settle,
 )
-from calltide.udf.models.laws import EXPONENTIAL, FAMILY, LOCATION, MOVES, SHAPE
-from calltide.udf.models.marginal import model_survival
-from calltide.udf.models.sheet import EXCESS, OPENS_DAY, Sheet, count_from, in_call_order, new_sheet, settle
+from calltide.udf.kernels import float_kernel, helper, inlined
+from calltide.udf.models.area import area_between
+from calltide.udf.simd import WIDTH, Vector, exp, floor, if_less, load, log, splat, store, uniform
 from calltide.udf.types import Float32s, Floats, Ints
 
 DRAWS_PER_GAP = 4
 
 
 @helper
-def draw_states(sheet: Sheet, model: Floats, key: int) -> None:
+def draw_states(trellis: Trellis, model: Floats, key: int) -> None:
     """Put each gap's state in `scratch[:, 0]`.
 
     Lanes rerun on the same random numbers until each starts from the state that its neighbour ends in.
     """
-    gaps, bounds, states = sheet.gaps, sheet.moves, sheet.scratch
+    gaps, bounds, states = trellis.gaps, trellis.moves, trellis.scratch
     steps, n_states = len(gaps), len(model) - 1
     for i in range(n_states + 1):
         bound = 0.0
@@ -62,7 +57,7 @@ def draw_states(sheet: Sheet, model: Floats, key: int) -> None:
 
 
 @inlined
-def to_normal(exponential: Lanes, chance: Lanes) -> Lanes:
+def to_normal(exponential: Vector, chance: Vector) -> Vector:
     """Box and Muller's transform, with the sine as its Taylor series on half a turn."""
     x = (chance - 0.5) * math.pi
     sine = x * (1 - x * x * (1 / 6 - x * x * (1 / 120 - x * x * (1 / 5040 - x * x * (1 / 362880)))))
@@ -70,22 +65,22 @@ def to_normal(exponential: Lanes, chance: Lanes) -> Lanes:
 
 
 @helper
-def draw(sheet: Sheet, model: Floats, key: int) -> None:
+def draw(trellis: Trellis, model: Floats, key: int) -> None:
     """Put gaps from `model` in EXCESS, as a clock with whole ticks would record them."""
-    gaps, states = sheet.gaps, sheet.scratch
+    gaps, states = trellis.gaps, trellis.scratch
     steps, size = len(gaps), len(gaps) * WIDTH
-    draw_states(sheet, model, key)
+    draw_states(trellis, model, key)
     for t in range(steps):
-        store(sheet.ratio, t, 0, 0 - log(uniform(key + size + t * WIDTH)))
+        store(trellis.ratio, t, 0, 0 - log(uniform(key + size + t * WIDTH)))
     for j in range(len(model) - 1):
         location, shape = model[j, LOCATION], model[j, SHAPE]
         is_exponential = model[j, FAMILY] == EXPONENTIAL
         scale = math.exp(location if is_exponential else shape)
         for t in range(steps):
             if is_exponential:
-                gap = shape + scale * load(sheet.ratio, t, 0)
+                gap = shape + scale * load(trellis.ratio, t, 0)
             else:
-                normal = to_normal(load(sheet.ratio, t, 0), uniform(key + 2 * size + t * WIDTH))
+                normal = to_normal(load(trellis.ratio, t, 0), uniform(key + 2 * size + t * WIDTH))
                 gap = exp(if_less(location + scale * normal, -60, -60, location + scale * normal))
             store(states, t, 1, if_less(load(states, t, 0), j, load(states, t, 1), gap))
     clock = uniform(key + 3 * size)
@@ -95,19 +90,19 @@ def draw(sheet: Sheet, model: Floats, key: int) -> None:
         clock = clock - floor(clock)
 
 
-@kernel
+@float_kernel
 def _draw_table(model: Floats, day_sizes: Ints, key: int) -> Float32s:
-    sheet = new_sheet(day_sizes, len(model) - 1)
-    draw(sheet, model, key)
-    return sheet.gaps
+    trellis = new_trellis(day_sizes, len(model) - 1)
+    draw(trellis, model, key)
+    return trellis.gaps
 
 
 def draw_gaps(model: Floats, day_sizes: Ints, key: int) -> Floats:
     """Gaps in ticks, in call order, for days that each have at least one. `key` is below 2**62."""
-    return in_call_order(_draw_table(model, day_sizes, key), day_sizes.sum())[EXCESS].astype(np.float64)
+    return in_call_order(_draw_table(model, day_sizes, key), int(day_sizes.sum()))[EXCESS].astype(np.float64)
 
 
-@kernel
+@float_kernel
 def replica_areas(
     model: Floats,
     day_sizes: Ints,
@@ -119,15 +114,15 @@ def replica_areas(
     key: int,
 ) -> Floats:
     """The area between each of `count` replicas and its own fit, which starts from `model`."""
-    sheet, refit = new_sheet(day_sizes, len(model) - 1), np.empty(model.shape)
+    trellis, refit = new_trellis(day_sizes, len(model) - 1), np.empty(model.shape)
     areas, observed = np.empty(count), np.empty(len(points))
     for replica in range(count):
-        draw(sheet, model, key + replica * DRAWS_PER_GAP * len(sheet.gaps) * WIDTH)
-        settle(sheet, 0.0)
+        draw(trellis, model, key + replica * DRAWS_PER_GAP * len(trellis.gaps) * WIDTH)
+        settle(trellis, 0.0)
         mix(model, model, 0.0, refit)
-        climb(sheet, day_sizes, refit, pooling, tolerance)
-        n = count_from(sheet, 0.0)
+        run_em(trellis, day_sizes, refit, pooling, tolerance)
+        n = count_from(trellis, 0.0)
         for i in range(len(points)):
-            observed[i] = count_from(sheet, points[i]) / n
+            observed[i] = count_from(trellis, points[i]) / n
         areas[replica] = area_between(observed, model_survival(refit, day_sizes, points), widths)
     return areas

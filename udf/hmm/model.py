@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calltide.udf.hmm.emissions import EXPONENTIAL, FAMILY, FAMILY_NAMES, LOCATION, MOVES, SHAPE
+from calltide.udf.hmm.forward_backward import LONG_RUN_IN, forward_backward
+from calltide.udf.hmm.marginal import model_survival, state_shares
+from calltide.udf.hmm.replicas import replica_areas
+from calltide.udf.hmm.trellis import enter, new_trellis
+from calltide.udf.kernels import float_kernel
 from calltide.udf.models.area import AreaTest, Sampler, area_between, area_grid
 from calltide.udf.models.gap_input import checked
-from calltide.udf.models.lanes import kernel
-from calltide.udf.models.laws import EXPONENTIAL, FAMILY, FAMILY_NAMES, LOCATION, MOVES, SHAPE
-from calltide.udf.models.marginal import model_survival, state_shares
-from calltide.udf.models.replicas import replica_areas
-from calltide.udf.models.sheet import enter, new_sheet
-from calltide.udf.models.smoothing import LONG_RUN_IN, sweep
 from calltide.udf.types import Float32s, Floats, Ints
 
 FEWEST_GAPS = 10
@@ -42,7 +42,7 @@ def recorded(gaps: Floats, day_sizes: Ints | None, tick_s: float | None) -> Reco
 
 
 class Fitted(NamedTuple):
-    """A model in the layout of `laws`, and how it was climbed to, which is how its replicas are."""
+    """A model in the layout of `laws`, and the options of its fit, with which its replicas are refitted."""
 
     model: Floats
     log_likelihood: float
@@ -109,7 +109,7 @@ def model_of(states: list[State], tick_s: float) -> Floats:
 
 
 class Inference(NamedTuple):
-    """The tables are as on a `Sheet`."""
+    """The tables are as on a `Trellis`."""
 
     log_likelihood: float
     filtered: Float32s
@@ -117,12 +117,17 @@ class Inference(NamedTuple):
     ratio: Float32s
 
 
-@kernel
+@float_kernel
 def infer(model: Floats, ticks: Floats, day_sizes: Ints, floor: float) -> Inference:
     """Run the model over the gaps. Any under `floor` count as unobserved."""
-    sheet = new_sheet(day_sizes, len(model) - 1)
-    enter(sheet, ticks, floor)
-    return Inference(sweep(sheet, model, np.int64(LONG_RUN_IN)), sheet.filtered, sheet.smoothed, sheet.ratio)
+    trellis = new_trellis(day_sizes, len(model) - 1)
+    enter(trellis, ticks, floor)
+    return Inference(
+        forward_backward(trellis, model, np.int64(LONG_RUN_IN)),
+        trellis.filtered,
+        trellis.smoothed,
+        trellis.ratio,
+    )
 
 
 def area_test(fitted: Fitted, record: Record, sampler: Sampler) -> AreaTest:

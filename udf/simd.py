@@ -1,8 +1,11 @@
 """A Numba type for 32 floats that are worked on at once.
 
-Numba vectorises simple loops, but not a recursion with inner loops over states. `Lanes` makes the
+Numba vectorises simple loops, but not a recursion with inner loops over states. `Vector` makes the
 vectors explicit. LLVM maps them to whatever the processor has, be it AVX-512, AVX2 or NEON.
-Arithmetic operators take lanes or plain numbers. Nothing here can be called outside a kernel.
+Arithmetic operators take vectors or plain numbers. Nothing here can be called outside a kernel.
+
+Every operation is rounded on its own, and sums across lanes have a fixed order, so all processors give the
+same bits. That is why a product and a sum are never fused.
 """
 
 import operator
@@ -11,10 +14,11 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
+from calltide.udf.kernels import allocator, inlined
 from calltide.udf.types import Float32s
 
 WIDTH = 32
@@ -22,35 +26,27 @@ FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 INTS = ir.VectorType(ir.IntType(32), WIDTH)
 LN2 = float(np.log(2))
 
-Lanes = Any
-
-# Python calls a kernel, and only kernels call the others, which compile faster for it. A helper
-# may not make or return an array, so it skips Numba's reference counting.
-_INNER = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-kernel = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-allocator = njit(**_INNER)
-helper = njit(_nrt=False, **_INNER)
-inlined = njit(_nrt=False, forceinline=True, **_INNER)
+Vector = Any
 
 
-class LanesType(types.Type):
+class VectorType(types.Type):
     """The type that Numba infers for a vector."""
 
 
-LANES = LanesType("Lanes")
-register_model(LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, FLOATS))
+VECTOR = VectorType("Vector")
+register_model(VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, FLOATS))
 
 
 def _widen(context: Any, builder: Any, value: Any, kind: Any) -> Any:
-    """`value` as lanes: a plain number is copied to each."""
-    if kind == LANES:
+    """`value` as a vector: a plain number is copied to each lane."""
+    if kind == VECTOR:
         return value
     number = context.cast(builder, value, kind, types.float32)
     first = builder.insert_element(FLOATS(None), number, ir.IntType(32)(0))
     return builder.shuffle_vector(first, first, INTS(None))
 
 
-def _instruction(emit: Callable[..., Any], result: Any = LANES) -> Any:
+def _instruction(emit: Callable[..., Any], result: Any = VECTOR) -> Any:
     """A kernel function that widens its arguments and emits `emit(builder, *arguments)`."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -61,10 +57,15 @@ def _instruction(emit: Callable[..., Any], result: Any = LANES) -> Any:
 
 
 def _define_operator(symbols: list[Any], name: str) -> None:
-    apply = _instruction(lambda builder, a, b: getattr(builder, name)(a, b, flags=["contract"]))
+    apply = _instruction(lambda builder, a, b: getattr(builder, name)(a, b))
+
+    def operate(a, b):  # type: ignore[no-untyped-def]  # Numba wants the signature of the lambda below.
+        return apply(a, b)
+
+    operate.__qualname__ = name  # Code from several processes' caches is linked by name.
     for symbol in symbols:
         overload(symbol, jit_options={"forceinline": True})(
-            lambda a, b: (lambda a, b: apply(a, b)) if LANES in (a, b) else None
+            lambda a, b: operate if VECTOR in (a, b) else None
         )
 
 
@@ -112,7 +113,7 @@ def load(_: Any, array: Any, i: Any, j: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, signature, values), typ=FLOATS, align=4)
 
-    return LANES(array, types.intp, types.intp), generate
+    return VECTOR(array, types.intp, types.intp), generate
 
 
 @intrinsic
@@ -122,12 +123,12 @@ def store(_: Any, array: Any, i: Any, j: Any, x: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[3], _address(context, builder, signature, values), align=4)
 
-    return types.void(array, types.intp, types.intp, LANES), generate
+    return types.void(array, types.intp, types.intp, VECTOR), generate
 
 
 @allocator
 def allocate(rows: int, columns: int, value: float) -> Float32s:
-    """A table of lanes, each on a cache line's boundary and filled with `value`."""
+    """A table of vectors, each on a cache line's boundary and filled with `value`."""
     size = rows * columns * WIDTH
     memory = np.empty(size + 16, np.float32)
     skip = np.int64(-memory.ctypes.data % 64) // 4
@@ -139,7 +140,7 @@ def allocate(rows: int, columns: int, value: float) -> Float32s:
 
 
 @inlined
-def exp(x: Lanes) -> Lanes:
+def exp(x: Vector) -> Vector:
     """e**x to a relative 3e-6, for x within 80 of zero: a power of two times a Taylor series."""
     k = truncate(x * (1 / LN2) + 128.5) - 128
     r = x - k * LN2
@@ -147,7 +148,7 @@ def exp(x: Lanes) -> Lanes:
 
 
 @inlined
-def log(x: Lanes) -> Lanes:
+def log(x: Vector) -> Vector:
     """ln x for a positive x: its exponent, plus the series of 2 artanh((m - 1) / (m + 1)) for the rest."""
     k = exponent(x * 2**0.5)
     rest = x * power_of_two(0 - k)
@@ -156,7 +157,7 @@ def log(x: Lanes) -> Lanes:
 
 
 @inlined
-def exp_minus(x: Lanes, offset: float) -> Lanes:
+def exp_minus(x: Vector, offset: float) -> Vector:
     """e**x - offset for x below 80, to a relative 2e-7 even as expm1. It is slower than `exp`."""
     x = if_less(x, -80, -80, x)
     k = truncate(x * (1 / LN2) + 128.5) - 128
@@ -166,7 +167,7 @@ def exp_minus(x: Lanes, offset: float) -> Lanes:
 
 
 @inlined
-def floor(x: Lanes) -> Lanes:
+def floor(x: Vector) -> Vector:
     """The whole part of a positive x of any size."""
     return if_less(x, 2.0**23, truncate(x), x)
 
@@ -183,7 +184,7 @@ def read(_: Any, array: Any, start: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_stretch(context, builder, signature, values), typ=FLOATS, align=4)
 
-    return LANES(array, types.intp), generate
+    return VECTOR(array, types.intp), generate
 
 
 @intrinsic
@@ -193,7 +194,7 @@ def write(_: Any, array: Any, start: Any, x: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[2], _stretch(context, builder, signature, values), align=4)
 
-    return types.void(array, types.intp, LANES), generate
+    return types.void(array, types.intp, VECTOR), generate
 
 
 @intrinsic
@@ -213,4 +214,4 @@ def uniform(_: Any, counter: Any) -> Any:
         odd = builder.or_(builder.lshr(x, INTS(8)), INTS(1))
         return builder.fmul(builder.sitofp(odd, FLOATS), FLOATS(2.0**-24))
 
-    return LANES(types.int64), generate
+    return VECTOR(types.int64), generate

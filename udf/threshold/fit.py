@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calltide.udf.kernels import float_kernel, inlined
 from calltide.udf.models.area import area_between
 from calltide.udf.models.gap_input import checked
-from calltide.udf.models.lanes import WIDTH, inlined, kernel
-from calltide.udf.models.threshold_chain import burst_share, day_openers, decay, draw_steps, transitions
-from calltide.udf.models.threshold_search import QS, best_split, new_search, tally
 from calltide.udf.seeds import seed_for
+from calltide.udf.simd import WIDTH
+from calltide.udf.threshold.chain import burst_share, day_openers, decay, draw_steps, transitions
+from calltide.udf.threshold.search import QS, best_split, new_search, tally
 from calltide.udf.types import Floats, Ints
 
 EDGES = QS[[0, -1]].tolist()
@@ -41,7 +42,7 @@ class Fits(NamedTuple):
     fitted: Floats  # The model's probability of the same.
 
 
-@kernel
+@float_kernel
 def fit_rows(
     rows: Floats, ordered: Floats, day_sizes: Ints, points: Floats, widths: Floats, prune: bool
 ) -> Fits:

@@ -11,9 +11,8 @@ import math
 
 import numpy as np
 
-from calltide.udf.models.lanes import WIDTH, exp, helper, if_less, inlined, load, log, splat, store, total
-from calltide.udf.models.laws import EXPONENTIAL, FAMILY, LN_ROOT_2PI, LOCATION, MOVES, SHAPE, tabulate
-from calltide.udf.models.sheet import (
+from calltide.udf.hmm.emissions import EXPONENTIAL, FAMILY, LN_ROOT_2PI, LOCATION, MOVES, SHAPE, tabulate
+from calltide.udf.hmm.trellis import (
     EXACT,
     EXCESS,
     FINE,
@@ -23,8 +22,10 @@ from calltide.udf.models.sheet import (
     SECOND,
     SHORT,
     WEIGHT,
-    Sheet,
+    Trellis,
 )
+from calltide.udf.kernels import helper, inlined
+from calltide.udf.simd import WIDTH, exp, if_less, load, log, splat, store, total
 from calltide.udf.types import Floats
 
 LEAST_LOG_ODDS = -25.0  # Keeps products of float32 probabilities clear of underflow.
@@ -34,11 +35,11 @@ LONG_RUN_IN = 96  # Enough for lanes that know nothing yet to forget that.
 
 
 @helper
-def emit(sheet: Sheet, model: Floats) -> None:
+def emit(trellis: Trellis, model: Floats) -> None:
     """Fill `emitted`. The log of what each gap's probabilities were divided by goes to `scratch[:, 0]`."""
-    gaps, emitted, scratch, cells = sheet.gaps, sheet.emitted, sheet.scratch, sheet.cells
+    gaps, emitted, scratch, cells = trellis.gaps, trellis.emitted, trellis.scratch, trellis.cells
     steps, n_states, _ = emitted.shape
-    n_exact = EXACT if sheet.least[0] < FINE else 0
+    n_exact = EXACT if trellis.least[0] < FINE else 0
     for j in range(n_states):
         location, shape = model[j, LOCATION], model[j, SHAPE]
         is_exponential = model[j, FAMILY] == EXPONENTIAL
@@ -46,10 +47,10 @@ def emit(sheet: Sheet, model: Floats) -> None:
             scale, level = math.log1p(math.exp(-location)), -math.log1p(math.exp(location))
         elif is_exponential:
             scale = math.exp(-location)
-            level = 2 * math.log(-math.expm1(-scale)) + location + scale * (1 + shape - sheet.least[0])
+            level = 2 * math.log(-math.expm1(-scale)) + location + scale * (1 + shape - trellis.least[0])
         else:
             scale, level = math.exp(-shape), -shape - LN_ROOT_2PI
-        tabulate(model, j, sheet.least[0], cells)
+        tabulate(model, j, trellis.least[0], cells)
         log0, log1 = math.log(cells[j, 0, 0]), math.log(cells[j, 1, 0])
         log2, log3 = math.log(cells[j, 2, 0]), math.log(cells[j, 3, 0])
         for t in range(steps):
@@ -71,10 +72,10 @@ def emit(sheet: Sheet, model: Floats) -> None:
 
 
 @inlined
-def forward(sheet: Sheet, n_states: int, run_in: int) -> None:
+def forward(trellis: Trellis, n_states: int, run_in: int) -> None:
     """Fill `predicted` and `filtered`. Each gap's scaled probability goes to `scratch[:, 1]`."""
-    gaps, emitted, predicted, filtered = sheet.gaps, sheet.emitted, sheet.predicted, sheet.filtered
-    moves, scratch = sheet.moves, sheet.scratch
+    gaps, emitted, predicted, filtered = trellis.gaps, trellis.emitted, trellis.predicted, trellis.filtered
+    moves, scratch = trellis.moves, trellis.scratch
     steps = len(gaps)
     t = -run_in % steps
     for _ in range(run_in + steps):
@@ -98,10 +99,10 @@ def forward(sheet: Sheet, n_states: int, run_in: int) -> None:
 
 
 @inlined
-def backward(sheet: Sheet, n_states: int, run_in: int) -> None:
+def backward(trellis: Trellis, n_states: int, run_in: int) -> None:
     """Fill `ratio` and `smoothed`: smoothed(i) = filtered(i) sum_j move(i, j) ratio(j) of the next gap."""
-    gaps, predicted, filtered, smoothed = sheet.gaps, sheet.predicted, sheet.filtered, sheet.smoothed
-    ratio, moves = sheet.ratio, sheet.moves
+    gaps, predicted, filtered, smoothed = trellis.gaps, trellis.predicted, trellis.filtered, trellis.smoothed
+    ratio, moves = trellis.ratio, trellis.moves
     steps = len(gaps)
     t = (run_in - 1) % steps
     for _ in range(run_in + steps):
@@ -122,12 +123,12 @@ def backward(sheet: Sheet, n_states: int, run_in: int) -> None:
 
 
 @helper
-def add_up(sheet: Sheet, model: Floats) -> None:
+def add_up(trellis: Trellis, model: Floats) -> None:
     """Fill `sums` and `counts`. The moments are of EXCESS, or for a log-normal of ln k less its LOCATION."""
-    gaps, filtered, smoothed, ratio = sheet.gaps, sheet.filtered, sheet.smoothed, sheet.ratio
-    sums, counts = sheet.sums, sheet.counts
+    gaps, filtered, smoothed, ratio = trellis.gaps, trellis.filtered, trellis.smoothed, trellis.ratio
+    sums, counts = trellis.sums, trellis.counts
     steps, n_states, _ = ratio.shape
-    n_exact = EXACT if sheet.least[0] < FINE else 0
+    n_exact = EXACT if trellis.least[0] < FINE else 0
     for j in range(n_states):
         column, centre = (EXCESS, 0.0) if model[j, FAMILY] == EXPONENTIAL else (LOG_GAP, model[j, LOCATION])
         weight = first = second = opening = under1 = under2 = under3 = under4 = splat(0)
@@ -152,36 +153,36 @@ def add_up(sheet: Sheet, model: Floats) -> None:
             moved = splat(0)
             for t in range(steps):
                 moved += load(filtered, t, i) * load(ratio, t, j)
-            counts[i, j] = total(moved) * sheet.moves[i, j, 0]
+            counts[i, j] = total(moved) * trellis.moves[i, j, 0]
 
 
 @helper
-def sweep(sheet: Sheet, model: Floats, run_in: int) -> float:
+def forward_backward(trellis: Trellis, model: Floats, run_in: int) -> float:
     """Infer the states under `model`, and return its log-likelihood.
 
     Each lane first runs `run_in` steps of its neighbours'.
     """
-    steps, n_states, _ = sheet.emitted.shape
+    steps, n_states, _ = trellis.emitted.shape
     for i in range(n_states + 1):
         row = 0.0
         for j in range(n_states):
-            sheet.counts[i, j] = math.exp(max(model[i, MOVES + j], LEAST_LOG_MOVE))
-            row += sheet.counts[i, j]
+            trellis.counts[i, j] = math.exp(max(model[i, MOVES + j], LEAST_LOG_MOVE))
+            row += trellis.counts[i, j]
         for j in range(n_states):
-            store(sheet.moves, i, j, splat(sheet.counts[i, j] / row))
-    emit(sheet, model)
+            store(trellis.moves, i, j, splat(trellis.counts[i, j] / row))
+    emit(trellis, model)
     if n_states == 2:  # With the count known, the compiler unrolls the loops over states.
-        forward(sheet, np.int64(2), run_in)
-        backward(sheet, np.int64(2), run_in)
+        forward(trellis, np.int64(2), run_in)
+        backward(trellis, np.int64(2), run_in)
     else:
-        forward(sheet, n_states, run_in)
-        backward(sheet, n_states, run_in)
-    add_up(sheet, model)
+        forward(trellis, n_states, run_in)
+        backward(trellis, n_states, run_in)
+    add_up(trellis, model)
     log_likelihood = 0.0
     for block in range(0, steps, 12):  # Float32 sums stay short.
         logs, product = splat(0), splat(1)
         for t in range(block, min(block + 12, steps)):
-            logs, product = logs + load(sheet.scratch, t, 0), product * load(sheet.scratch, t, 1)
+            logs, product = logs + load(trellis.scratch, t, 0), product * load(trellis.scratch, t, 1)
             if t % 3 == 2:  # A longer product could underflow.
                 logs, product = logs + log(product), splat(1)
         log_likelihood += total(logs + log(product))

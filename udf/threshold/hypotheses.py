@@ -10,23 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calltide.udf.kernels import float_kernel, helper
 from calltide.udf.models.area import Sampler, Verdict
-from calltide.udf.models.lanes import (
-    WIDTH,
-    exp_minus,
-    floor,
-    helper,
-    if_less,
-    kernel,
-    log,
-    read,
-    splat,
-    total,
-    uniform,
-    write,
-)
-from calltide.udf.models.threshold import ThresholdFit
-from calltide.udf.models.threshold_chain import day_openers, draw_states
+from calltide.udf.simd import WIDTH, exp_minus, floor, if_less, log, read, splat, total, uniform, write
+from calltide.udf.threshold.chain import day_openers, draw_states
+from calltide.udf.threshold.fit import ThresholdFit
 from calltide.udf.types import Bools, Float32s, Floats, Ints
 
 FEWEST_VALUES = 5
@@ -42,7 +30,7 @@ class Hypothesis(NamedTuple):
     reason: str | None = None
 
 
-@kernel
+@float_kernel
 def _run_distances(states: Float32s, openers: Float32s) -> Floats:
     """For low and for high runs (rows): their number, and the distance from the fitted geometric law."""
     n = len(openers) - WIDTH
@@ -69,7 +57,7 @@ def _run_distances(states: Float32s, openers: Float32s) -> Floats:
     return found
 
 
-@kernel
+@float_kernel
 def _replica_runs(count: int, key: int, p_nb: float, p_bn: float, openers: Float32s) -> Floats:
     """The distances of low and of high runs (rows) in `count` simulated chains."""
     distances, states = np.empty((2, count)), np.empty(len(openers), np.float32)
@@ -90,7 +78,7 @@ def _geometric_rate(mean: float, cells: float) -> float:
     return high
 
 
-@kernel
+@float_kernel
 def _gap_distances(ordered: Float32s, n: int, cells: float) -> tuple[Floats, float]:
     """Each sorted row's distance from its fitted geometric law, and the last one's rate. Rows are padded."""
     distances, lanes, rate = np.empty(len(ordered)), np.empty(WIDTH, np.float32), 0.0
@@ -116,7 +104,7 @@ def _gap_distances(ordered: Float32s, n: int, cells: float) -> tuple[Floats, flo
     return distances, rate
 
 
-@kernel
+@float_kernel
 def _draw_geometric(rows: Float32s, n: int, rate: float, cells: float, key: int) -> None:
     """Start each row with `n` draws, and pad it with infinity."""
     mass = -math.expm1(-rate * cells)

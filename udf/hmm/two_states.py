@@ -4,17 +4,17 @@ import math
 
 import numpy as np
 
-from calltide.udf.models.climbing import climb, mix, update_laws
-from calltide.udf.models.lanes import allocator, kernel
-from calltide.udf.models.laws import LOCATION, MOVES, SHAPE
-from calltide.udf.models.sheet import Sheet, count_from, enter, new_sheet, total_excess
-from calltide.udf.models.smoothing import LONG_RUN_IN, RUN_IN, sweep
+from calltide.udf.hmm.em import mix, run_em, update_laws
+from calltide.udf.hmm.emissions import LOCATION, MOVES, SHAPE
+from calltide.udf.hmm.forward_backward import LONG_RUN_IN, RUN_IN, forward_backward
+from calltide.udf.hmm.trellis import Trellis, count_from, enter, new_trellis, total_excess
+from calltide.udf.kernels import allocator, float_kernel
 from calltide.udf.types import Floats, Ints
 
 BURST, NORMAL, DAY_START = 0, 1, 2
 ROUGH, CLOSE = 3.0, 1e-3
 
-# Where climbs start, with the states' means as multiples of the mean gap. The first two lie on either
+# Where EM starts, with the states' means as multiples of the mean gap. The first two lie on either
 # side of the usual optimum. The last finds a state of gaps that tie with the shortest.
 START_MEANS = (0.01, 1.5), (0.35, 2.0), (0.1, 2.5), (0.7, 1.2), (1e-4, 1.2)
 STARTS = np.zeros((5, 3, MOVES + 2))
@@ -32,25 +32,25 @@ LEAST_INFORMATION = 0.01  # What the data cannot tell gets a standard error of 1
 
 
 @allocator
-def highest_optimum(sheet: Sheet, day_sizes: Ints, n_gaps: int) -> tuple[Floats, float]:
-    """If the first two climbs meet, and few gaps tie, the other starts are spared."""
-    models, least, log_mean = STARTS.copy(), sheet.least[0], math.log(total_excess(sheet) / n_gaps + 1e-3)
+def highest_optimum(trellis: Trellis, day_sizes: Ints, n_gaps: int) -> tuple[Floats, float]:
+    """If the first two runs of EM meet, and few gaps tie, the other starts are spared."""
+    models, least, log_mean = STARTS.copy(), trellis.least[0], math.log(total_excess(trellis) / n_gaps + 1e-3)
     for start in range(len(models)):
         for j in range(DAY_START):
             models[start, j, LOCATION] += log_mean
             models[start, j, SHAPE] = least
     low, high = models[0], models[1]
-    climb(sheet, day_sizes, low, 0.0, ROUGH)
-    climb(sheet, day_sizes, high, 0.0, ROUGH)
+    run_em(trellis, day_sizes, low, 0.0, ROUGH)
+    run_em(trellis, day_sizes, high, 0.0, ROUGH)
     have_met = abs(low[BURST, LOCATION] - high[BURST, LOCATION]) < 0.2
     are_distinct = low[NORMAL, LOCATION] - high[BURST, LOCATION] > 1
-    has_ties = n_gaps - count_from(sheet, least + 1) > max(0.02 * n_gaps, 1)
+    has_ties = n_gaps - count_from(trellis, least + 1) > max(0.02 * n_gaps, 1)
     if have_met and are_distinct and not has_ties:
         mix(low, high, 0.5, low)
-        return low, climb(sheet, day_sizes, low, 0.0, CLOSE)
+        return low, run_em(trellis, day_sizes, low, 0.0, CLOSE)
     model, highest = low, -math.inf
     for start in range(len(models) - 1 + has_ties):  # Without ties, the last start closes in on a single gap.
-        log_likelihood = climb(sheet, day_sizes, models[start], 0.0, CLOSE)
+        log_likelihood = run_em(trellis, day_sizes, models[start], 0.0, CLOSE)
         if log_likelihood > highest:
             model, highest = models[start], log_likelihood
     if model[BURST, LOCATION] > model[NORMAL, LOCATION]:
@@ -58,29 +58,29 @@ def highest_optimum(sheet: Sheet, day_sizes: Ints, n_gaps: int) -> tuple[Floats,
             model[BURST, j], model[NORMAL, j] = model[NORMAL, j], model[BURST, j]
         for i in range(len(model)):
             model[i, MOVES], model[i, MOVES + 1] = model[i, MOVES + 1], model[i, MOVES]
-    return model, sweep(sheet, model, np.int64(LONG_RUN_IN))
+    return model, forward_backward(trellis, model, np.int64(LONG_RUN_IN))
 
 
 @allocator
-def observed_information(sheet: Sheet, model: Floats) -> Floats:
+def observed_information(trellis: Trellis, model: Floats) -> Floats:
     """How the log-likelihood's slopes fall when each free parameter is nudged from its optimum."""
     is_minimum_free = 0 < model[BURST, SHAPE] % 1 < 0.98  # At a bound it is as good as known.
     n, work = len(FREE_ROWS) - 1 + is_minimum_free, np.zeros((3, model.shape[0], model.shape[1]))
     nudged, stepped, weights = work[0], work[1], work[2]
-    slopes, matrix, counts = np.empty((n + 1, n)), np.empty((n, n)), sheet.counts
+    slopes, matrix, counts = np.empty((n + 1, n)), np.empty((n, n)), trellis.counts
     for k in range(n + 1):
         for i in range(model.shape[0]):
             for j in range(model.shape[1]):
                 nudged[i, j] = model[i, j] + NUDGES[k, i, j]
-        sweep(sheet, nudged, np.int64(RUN_IN))
-        update_laws(sheet, nudged, stepped, weights)
+        forward_backward(trellis, nudged, np.int64(RUN_IN))
+        update_laws(trellis, nudged, stepped, weights)
         for free in range(n):
             i, j = FREE_ROWS[free], FREE_COLUMNS[free]
             if j < MOVES:
                 slopes[k, free] = weights[i, j] * (stepped[i, j] - nudged[i, j])
             else:
                 departures = counts[i, BURST] + counts[i, NORMAL]
-                slopes[k, free] = counts[i, j - MOVES] - departures * sheet.moves[i, j - MOVES, 0]
+                slopes[k, free] = counts[i, j - MOVES] - departures * trellis.moves[i, j - MOVES, 0]
     for i in range(n):
         for j in range(i, n):  # Later parameters rest on fewer gaps, so their slopes carry less rounding.
             matrix[i, j] = matrix[j, i] = (slopes[0, j] - slopes[i + 1, j]) / NUDGE
@@ -105,10 +105,10 @@ def standard_errors(matrix: Floats) -> Floats:
     return errors
 
 
-@kernel
+@float_kernel
 def maximise(ticks: Floats, day_sizes: Ints) -> tuple[Floats, float, Floats]:
     """The model with its burst state first, its log-likelihood, and the free parameters' standard errors."""
-    sheet = new_sheet(day_sizes, np.int64(2))
-    enter(sheet, ticks, 0.0)
-    model, log_likelihood = highest_optimum(sheet, day_sizes, len(ticks))
-    return model, log_likelihood, standard_errors(observed_information(sheet, model))
+    trellis = new_trellis(day_sizes, np.int64(2))
+    enter(trellis, ticks, 0.0)
+    model, log_likelihood = highest_optimum(trellis, day_sizes, len(ticks))
+    return model, log_likelihood, standard_errors(observed_information(trellis, model))

@@ -7,8 +7,8 @@ import math
 
 import numpy as np
 
-from calltide.udf.models.area import Sampler as Sampler
-from calltide.udf.models.lanes import WIDTH, floor, helper, if_less, kernel, log, read, uniform, write
+from calltide.udf.kernels import float_kernel, helper
+from calltide.udf.simd import WIDTH, floor, if_less, log, read, uniform, write
 from calltide.udf.types import Float32s, Floats, Ints
 
 
@@ -68,7 +68,7 @@ def day_openers(day_sizes: Ints) -> Float32s:
     return openers
 
 
-@kernel
+@float_kernel
 def draw_steps(
     rows: Float32s, chance_b: float, chance_n: float, p_nb: float, p_bn: float, openers: Float32s, key: int
 ) -> None:

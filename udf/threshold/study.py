@@ -6,11 +6,11 @@ import numpy as np
 
 from calltide.udf.models.area import CURVE_POINTS, AreaTest, Sampler, area_grid
 from calltide.udf.models.gap_input import check_test_options, checked
-from calltide.udf.models.hypotheses import Hypothesis, hypotheses
-from calltide.udf.models.threshold import ThresholdFit, fit_one, fit_rows
-from calltide.udf.models.threshold_chain import day_openers, draw_steps
-from calltide.udf.models.threshold_search import QS
 from calltide.udf.seeds import seed_for
+from calltide.udf.threshold.chain import day_openers, draw_steps
+from calltide.udf.threshold.fit import ThresholdFit, fit_one, fit_rows
+from calltide.udf.threshold.hypotheses import Hypothesis, hypotheses
+from calltide.udf.threshold.search import QS
 from calltide.udf.types import Float32s, Floats, Ints
 
 

@@ -4,30 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.models.lanes import (
-    WIDTH,
-    allocate,
-    allocator,
-    helper,
-    if_less,
-    load,
-    log,
-    splat,
-    store,
-    total,
-)
+from calltide.udf.kernels import allocator, helper
+from calltide.udf.simd import WIDTH, allocate, if_less, load, log, splat, store, total
 from calltide.udf.types import Float32s, Floats, Ints
 
 EXACT = 4  # So many of the shortest recordable gaps get their probabilities from `laws.tabulate`.
 FINE = 4096.0  # From this many ticks up, rounding is too slight to be resolved, or to matter.
 
-# Columns of `Sheet.gaps`. EXCESS is the ticks above the shortest gap. Padding has -1, and opens a day.
+# Columns of `Trellis.gaps`. EXCESS is the ticks above the shortest gap. Padding has -1, and opens a day.
 EXCESS, LOG_GAP, OPENS_DAY = 0, 1, 2
-# Columns of `Sheet.sums`: over the longer gaps, their weight and first two moments; then the EXACT weights.
+# Columns of `Trellis.sums`: over the longer gaps, their weight and first two moments; then the EXACT weights.
 WEIGHT, FIRST, SECOND, SHORT = 0, 1, 2, 3
 
 
-class Sheet(NamedTuple):
+class Trellis(NamedTuple):
     """The gaps, and the room to infer their states. Float32 tables are indexed [step, column, lane]."""
 
     gaps: Float32s
@@ -46,8 +36,8 @@ class Sheet(NamedTuple):
 
 
 @allocator
-def new_sheet(day_sizes: Ints, n_states: int) -> Sheet:
-    """A sheet for days of these sizes, on which every gap is zero."""
+def new_trellis(day_sizes: Ints, n_states: int) -> Trellis:
+    """A trellis for days of these sizes, on which every gap is zero."""
     n = 0
     for size in day_sizes:
         n += size
@@ -59,7 +49,7 @@ def new_sheet(day_sizes: Ints, n_states: int) -> Sheet:
         start += size
     for i in range(n, steps * WIDTH):
         gaps[i % steps, OPENS_DAY, i // steps], gaps[i % steps, EXCESS, i // steps] = 1, -1
-    return Sheet(
+    return Trellis(
         gaps,
         np.empty(1),
         allocate(steps, n_states, even),
@@ -77,47 +67,47 @@ def new_sheet(day_sizes: Ints, n_states: int) -> Sheet:
 
 
 @helper
-def settle(sheet: Sheet, floor: float) -> None:
-    """Finish a sheet whose EXCESS holds whole gaps. Any that are under `floor` count as unobserved."""
-    gaps, shortest = sheet.gaps, splat(np.inf)
+def settle(trellis: Trellis, floor: float) -> None:
+    """Finish a trellis whose EXCESS holds whole gaps. Any that are under `floor` count as unobserved."""
+    gaps, shortest = trellis.gaps, splat(np.inf)
     for t in range(len(gaps)):
         gap = load(gaps, t, EXCESS)
         store(gaps, t, LOG_GAP, log(if_less(gap, 1, 1, gap)))
         shortest = if_less(gap, 0, shortest, if_less(gap, shortest, gap, shortest))
-    store(sheet.scratch, 0, 0, shortest)
+    store(trellis.scratch, 0, 0, shortest)
     least = np.inf
     for lane in range(WIDTH):
-        least = min(least, max(sheet.scratch[0, 0, lane], floor))
-    sheet.least[0] = least
+        least = min(least, max(trellis.scratch[0, 0, lane], floor))
+    trellis.least[0] = least
     for t in range(len(gaps)):
         store(gaps, t, EXCESS, load(gaps, t, EXCESS) - least)
 
 
 @helper
-def enter(sheet: Sheet, ticks: Floats, floor: float) -> None:
-    """Put recorded gaps on a new sheet."""
-    steps = len(sheet.gaps)
+def enter(trellis: Trellis, ticks: Floats, floor: float) -> None:
+    """Put recorded gaps on a new trellis."""
+    steps = len(trellis.gaps)
     for lane in range(WIDTH):
         for t in range(min(steps, len(ticks) - lane * steps)):
-            sheet.gaps[t, EXCESS, lane] = ticks[lane * steps + t]
-    settle(sheet, floor)
+            trellis.gaps[t, EXCESS, lane] = ticks[lane * steps + t]
+    settle(trellis, floor)
 
 
 @helper
-def count_from(sheet: Sheet, k: float) -> float:
+def count_from(trellis: Trellis, k: float) -> float:
     """How many gaps are k ticks or longer."""
-    count, excess = splat(0), max(k - sheet.least[0], 0.0)
-    for t in range(len(sheet.gaps)):
-        count = if_less(load(sheet.gaps, t, EXCESS), excess, count, count + 1)
+    count, excess = splat(0), max(k - trellis.least[0], 0.0)
+    for t in range(len(trellis.gaps)):
+        count = if_less(load(trellis.gaps, t, EXCESS), excess, count, count + 1)
     return total(count)
 
 
 @helper
-def total_excess(sheet: Sheet) -> float:
+def total_excess(trellis: Trellis) -> float:
     """The sum of the gaps' ticks above the shortest."""
     ticks = splat(0)
-    for t in range(len(sheet.gaps)):
-        ticks += if_less(load(sheet.gaps, t, EXCESS), 0, 0, load(sheet.gaps, t, EXCESS))
+    for t in range(len(trellis.gaps)):
+        ticks += if_less(load(trellis.gaps, t, EXCESS), 0, 0, load(trellis.gaps, t, EXCESS))
     return total(ticks)
 
 

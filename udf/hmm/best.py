@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calltide.udf.hmm.em import run_em_from
+from calltide.udf.hmm.emissions import EXPONENTIAL, LOG_NORMAL, MOVES
+from calltide.udf.hmm.marginal import model_survival, state_shares
+from calltide.udf.hmm.model import Fitted, Record, State, describe, recorded
+from calltide.udf.kernels import float_kernel
 from calltide.udf.models.area import area_grid
-from calltide.udf.models.climbing import climb_from
-from calltide.udf.models.hidden import Fitted, Record, State, describe, recorded
-from calltide.udf.models.lanes import kernel
-from calltide.udf.models.laws import EXPONENTIAL, LOG_NORMAL, MOVES
-from calltide.udf.models.marginal import model_survival, state_shares
 from calltide.udf.types import Bools, Floats, Ints
 
 # The families of the states, shortest gaps first, by number of states: E is exponential, L log-normal.
@@ -36,7 +36,7 @@ class BestFit(NamedTuple):
     reason: str | None = None
 
 
-@kernel
+@float_kernel
 def _equal_shares(ordered: Floats, logs: Floats, is_exponential: Bools) -> Floats:
     """For each pattern, a model whose states each fit an equal share of the sorted gaps."""
     n_patterns, n_states = is_exponential.shape
@@ -76,7 +76,7 @@ def _with_peak(model: Floats, day_sizes: Ints, points: Floats, seen: Floats) -> 
 
 def _likeliest(starts: Floats, record: Record) -> Fitted:
     pooling = POOLING_PER_STATE * (starts.shape[1] - 1)
-    log_likelihoods = climb_from(starts, record.ticks, record.day_sizes, pooling, TOLERANCE)
+    log_likelihoods = run_em_from(starts, record.ticks, record.day_sizes, pooling, TOLERANCE)
     return Fitted(starts[log_likelihoods.argmax()], float(log_likelihoods.max()), pooling, TOLERANCE)
 
 

@@ -12,7 +12,7 @@ max(0, 1 - |d - k|). With G(a) = E max(0, a - d), the recorded gap K therefore h
 
 import math
 
-from calltide.udf.models.lanes import helper
+from calltide.udf.kernels import helper
 from calltide.udf.types import Floats
 
 FAMILY = 0
