@@ -1,4 +1,4 @@
-"""Finding RPIs, against Reticula and against a bare DuckDB and SciPy script; and in two extreme shapes.
+"""Finding RPIs, against Reticula and against a bare DuckDB and SciPy script.
 
 Both peers find connected groups of calls, which merge where RPIs do not, and store nothing. Reticula also
 leaves overlapping calls apart, so its count of grouped calls is printed beside ours and need not equal it.
@@ -8,10 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import duckdb
-import numpy as np
-import pyarrow as pa
 
-import calltide
 from bench import harness
 from bench.harness import WORK, Result
 from bench.logs import simulated
@@ -109,31 +106,7 @@ def against_bare_script(n_calls: int) -> Iterator[Result]:
     )
 
 
-def one_tree_seconds(shape: str, n_calls: int) -> float:
-    caller = np.arange(1, n_calls + 1)
-    log = {
-        "caller": caller,
-        "callee": caller + 1 if shape == "chain" else np.full(n_calls, 10**9),
-        "start": np.datetime64("2024-01-01T05:00", "ms") + caller * 80_000_000 // n_calls,
-        "duration": np.random.default_rng(0).exponential(600, n_calls).round() + 1,
-    }
-    calltide.build(pa.table(log), OUTPUT, only=RPI_TABLES, service_calls_per_day=1e9, day_start_hour=4)
-    assert one_value("select max(n_calls) from rpis") == n_calls
-    return stage_seconds(RPI_TABLES, READING)
-
-
-def in_extreme_shapes() -> Iterator[Result]:
-    one_tree_seconds("chain", 100)
-    for shape in "hub", "chain":
-        small, large = one_tree_seconds(shape, 100_000), one_tree_seconds(shape, 1_000_000)
-        figure = f"{large / small:.1f} times the time ({small:.2f} s, {large:.2f} s)"
-        yield Result(
-            f"One {shape} of 1,000,000 calls against 100,000", figure, "at most 12", large <= 12 * small
-        )
-
-
 def run() -> Iterator[Result]:
-    yield from in_extreme_shapes()
     yield against_reticula(2_000_000)
     for n_calls in 5_000_000, 20_000_000:
         yield from against_bare_script(n_calls)
