@@ -28,7 +28,6 @@ positions as (
 
 select
     cast(cutoff_id as integer) as cutoff_id,  -- 0 for the end of the log, counting backwards.
-    cast(1 << cutoff_id as integer) as flag,  -- The cut-off's bit in a set of cut-offs.
     case cutoff_id when 0 then 'score' when 1 then 'test' else 'train' end as role,  -- What it is used for.
     case cutoff_id when 0 then 'infinity'::double when 1 then 40000 else 8000 end as max_people,  -- Above this many callers, a sample stands for them.
     logged[n_before + 1] as cutoff,  -- The first day that features do not see.

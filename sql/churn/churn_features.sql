@@ -46,7 +46,7 @@ select
     cast(coalesce(mean_depth, 0) as float) as rpi_depth  -- Mean depth of their RPIs, or 0.
 from churn_cases as cases
 join churn_usage using (subscriber_id, cutoff_id)
-join churn_network using (subscriber_id, flag)
+join churn_network using (subscriber_id, cutoff_id)
 left join churn_propagation using (subscriber_id, cutoff_id)
 join churn_cutoffs using (cutoff_id)
 cross join settings

@@ -7,32 +7,20 @@ with facts as (
         (select cutoff from churn_cutoffs where role = 'test') as test_cutoff,
         (select count(*) from given_churn) as n_labels,
         (select count(*) from given_churn semi join subscribers using (number)) as n_labels_found
-    from churn_sample, settings
-),
-
-rpi_gain as (
-    select auc, ap, study.uses_rpis
-    from churn_gains as auc, churn_gains as ap, churn_study
-    where auc.feature_set = 'rpi' and auc.metric = 'auc' and ap.feature_set = 'rpi' and ap.metric = 'average_precision'
-),
-
-expectation as (
-    select stable_sum(mean_score * n_people) as n_expected
-    from churn_calibration
-    where feature_set = 'rpi'
+    from churn_verdict, churn_sample, settings
 ),
 
 sentences as (
-    select 1 as rank, format(
+    select 1 as rank, 'churn_verdict' as key, format(
         'Churn was skipped: the log has {:,} logged days, and churn_silent_days={} needs {:,}. {}',
         n_logged, churn_silent_days, (5 * churn_silent_days + 1) // 2,
         if(n_logged < 3, 'Use a longer log.', format('Try --set churn_silent_days={}.', greatest(n_logged // 4, 1)))
     ) as finding
     from facts
-    where test_cutoff is null
+    where verdict = 'too_short'
 
     union all
-    select 1, format(
+    select 1, 'churn_verdict', format(
         'Churn was skipped: it takes {} people who {} both in training and at the test cut-off, and there are {:,} and {:,}. {}',
         fewest,
         if(lacks_churners, 'churned', 'stayed'),
@@ -44,45 +32,46 @@ sentences as (
             else 'A larger churn_silent_days counts fewer people as churners.'
         end
     )
-    from (select *, least(train_churners, test_churners) < fewest as lacks_churners from facts)
-    where test_cutoff is not null and not is_enough
+    from (select *, verdict = 'too_few_churners' as lacks_churners from facts)
+    where verdict in ('too_few_churners', 'too_few_stayers')
 
     union all
-    select 1, format(
+    select 1, 'churn_verdict', format(
         'Of {:,} subscribers judged on {}, {:,} {} in the next {} days. {}: AUC {:.2f} ({:.2f} to {:.2f}), against {:.2f} from days since the last call alone. Its top 10% churned at {:.1f} times the overall rate.',
         model.n_people, test_cutoff, model.n_churners, if(n_labels > 0, 'left', 'made no call'), churn_silent_days,
-        if(model.auc_low > 0.5, 'The model ranked them better than chance', 'The model did no better than chance, so do not rely on its scores'),
+        if(verdict = 'ranked', 'The model ranked them better than chance', 'The model did no better than chance, so do not rely on its scores'),
         model.auc, model.auc_low, model.auc_high, recency.auc, model.lift_top_10pct
     )
     from facts, churn_metrics as model, churn_metrics as recency
     where model.feature_set = 'rpi' and recency.feature_set = 'recency'
 
     union all
-    select 2, case
-        when not uses_rpis then 'RPIs add nothing to churn prediction in this log: they did not clearly help at the training cut-offs, so the model leaves them out.'
+    select 2, 'rpi_gain', case
+        when rpi_verdict = 'left_out' then 'RPIs add nothing to churn prediction in this log: they did not clearly help at the training cut-offs, so the model leaves them out.'
         else format(
             '{}: beyond usage and contacts, they change AUC by {:+.3f} ({:+.3f} to {:+.3f}) and average precision by {:+.3f} ({:+.3f} to {:+.3f}).',
-            case
-                when auc.gain_low > 0 and ap.gain > 0 then 'RPIs improve churn prediction'
-                when ap.gain_low > 0 then 'RPIs sharpen the top of the churn ranking, but do not improve it clearly as a whole'
-                when least(auc.gain_high, ap.gain_high) < 0 then 'RPIs do churn prediction more harm than good in this log'
+            case rpi_verdict
+                when 'improve' then 'RPIs improve churn prediction'
+                when 'sharpen' then 'RPIs sharpen the top of the churn ranking, but do not improve it clearly as a whole'
+                when 'harm' then 'RPIs do churn prediction more harm than good in this log'
                 else 'RPIs add nothing clear to churn prediction in this log'
             end,
             auc.gain, auc.gain_low, auc.gain_high, ap.gain, ap.gain_low, ap.gain_high
         )
     end
-    from rpi_gain
+    from churn_verdict, churn_gains as auc, churn_gains as ap
+    where auc.feature_set = 'rpi' and auc.metric = 'auc' and ap.feature_set = 'rpi' and ap.metric = 'average_precision'
 
     union all
-    select 3, format(
+    select 3, 'drift', format(
         'The model expected {:,.0f} churners at the test cut-off, not {:,}. The churn rate drifts, so trust the order of the scores more than their size.',
         n_expected, test_churners
     )
-    from expectation, facts
-    where abs(n_expected - test_churners) > greatest(3 * sqrt(test_churners), 0.15 * test_churners)
+    from facts
+    where has_drift
 
     union all
-    select 4, format(
+    select 4, 'outlook', format(
         'Of {:,} subscribers active at the end of the log, about {:,.0f} are expected to churn, and {:,} are more likely to than not.',
         count(*), stable_sum(score), count(*) filter (score > 0.5)
     )
@@ -90,12 +79,13 @@ sentences as (
     having count(*) > 0
 
     union all
-    select 5, format('{:,} of the {:,} churn labels name a number that is not in the log.', n_labels - n_labels_found, n_labels)
+    select 5, 'unknown_labels', format('{:,} of the {:,} churn labels name a number that is not in the log.', n_labels - n_labels_found, n_labels)
     from facts
     where n_labels_found < n_labels
 )
 
 select
+    key,  -- A stable name for the finding.
     cast(row_number() over (order by rank) as integer) as position,  -- Order of reading.
     finding  -- The sentence.
 from sentences

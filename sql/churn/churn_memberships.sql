@@ -1,54 +1,44 @@
 -- One row per case and RPI that the subscriber joined in the two windows before the cut-off.
 -- The RPIs are those known on their own day, so a number that later turns into a service cannot change them.
--- A member stopped at an RPI if they stopped within an eighth of a window of its day.
+-- A member stopped at an RPI if their last call came within an eighth of a window of it, and at least that long
+-- before the cut-off.
 -- build: internal table per day, bulky
 with nodes as materialized (
     select rpi_id, day, subscriber_id, parent_id is null as is_source, n_children = 0 as is_leaf
     from known_rpi_nodes
 ),
 
-stops as (
-    select rpi_id, subscriber_id, bit_or(stopped_at) as stopped_at
+joined as materialized (
+    select rpi_id, cutoff_id, subscriber_id
     from nodes
-    join churn_stops using (subscriber_id)
-    where abs(last_day - day) <= (select any_value(eighth) from churn_cutoffs)
-    group by rpi_id, subscriber_id
+    join churn_cases using (subscriber_id)
+    where day >= history_start and day < cutoff
 ),
 
 members as materialized (
     select
         nodes.*,
-        coalesce(quiet_at, 0) as quiet_at,
-        coalesce(silent_at, 0) as silent_at,
-        coalesce(stopped_at, 0) as stopped_at
-    from nodes
-    left join stops using (rpi_id, subscriber_id)
-    left join churn_activity using (subscriber_id)
-),
-
-joined as materialized (
-    select members.*, cutoff_id, flag, day >= half_start as is_in_half
-    from members
-    join churn_cases using (subscriber_id)
-    where day >= history_start and day < cutoff
+        cutoff_id,
+        day >= half_start as is_in_half,
+        (last_call_day < quarter_start) is true as is_quiet,
+        (last_call_day < half_start) is true as is_silent,
+        (last_call_day < eighth_start and abs(last_call_day - day) <= eighth) is true as has_stopped
+    from (select distinct rpi_id, cutoff_id from joined)
+    join nodes using (rpi_id)
+    join churn_cutoffs using (cutoff_id)
+    left join churn_last_calls using (subscriber_id, cutoff_id)
 ),
 
 silences as (
-    select
-        rpi_id,
-        flag,
-        sum(sign(quiet_at & flag)) as n_quiet,
-        sum(sign(silent_at & flag)) as n_silent,
-        sum(sign(stopped_at & flag)) as n_stopped
+    select rpi_id, cutoff_id, countif(is_quiet) as n_quiet, countif(is_silent) as n_silent, countif(has_stopped) as n_stopped
     from members
-    join (select distinct rpi_id, flag from joined) using (rpi_id)
-    group by rpi_id, flag
+    group by rpi_id, cutoff_id
 )
 
 select
     subscriber_id,  -- The member.
     cutoff_id,  -- The cut-off.
-    joined.day,  -- The RPI's day.
+    members.day,  -- The RPI's day.
     is_in_half,  -- Whether that is in the window's last half.
     is_source,  -- Whether the member made the first call.
     leader_id is not distinct from subscriber_id as is_leader,  -- Whether they led the RPI.
@@ -57,9 +47,10 @@ select
     depth,  -- Its depth.
     topology = 'chain' as is_chain,  -- Whether it is a chain.
     topology not in ('chain', 'other') as is_star,  -- Whether it is one of the three kinds of star.
-    n_quiet::integer - sign(quiet_at & flag) as quiet_others,  -- Other members with no call in the last quarter window.
-    n_silent::integer - sign(silent_at & flag) as silent_others,  -- Other members with no call in the last half window.
-    n_stopped::integer - sign(stopped_at & flag) as stopped_others  -- Other members who stopped at the RPI.
+    n_quiet::integer - is_quiet::integer as quiet_others,  -- Other members with no call in the last quarter window.
+    n_silent::integer - is_silent::integer as silent_others,  -- Other members with no call in the last half window.
+    n_stopped::integer - has_stopped::integer as stopped_others  -- Other members who stopped at the RPI.
 from joined
-join silences using (rpi_id, flag)
+join members using (rpi_id, cutoff_id, subscriber_id)
+join silences using (rpi_id, cutoff_id)
 join known_rpis using (rpi_id)

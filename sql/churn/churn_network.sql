@@ -1,5 +1,5 @@
 -- One row per case, with the subscriber's contacts in the two windows before the cut-off.
--- build: inline per subscriber, reads all of churn_activity
+-- build: inline per subscriber, reads all of churn_last_calls
 with contact_calls as (
     select subscriber_id, callee_id as contact_id, day, true as is_made from outgoing
     union all
@@ -9,7 +9,7 @@ with contact_calls as (
 contacts as (
     select
         subscriber_id,
-        flag,
+        cutoff_id,
         contact_id,
         count(*) as n_calls,
         count(if(is_made, null, 1)) as n_received,
@@ -18,21 +18,32 @@ contacts as (
     from contact_calls
     join churn_cases using (subscriber_id)
     where day >= history_start and day < cutoff
-    group by subscriber_id, flag, contact_id
+    group by subscriber_id, cutoff_id, contact_id
+),
+
+quiet as (
+    select
+        subscriber_id as contact_id,
+        cutoff_id,
+        last_call_day < half_start as is_silent,
+        last_call_day < window_start as is_gone
+    from churn_last_calls
+    join churn_cutoffs using (cutoff_id)
+    where last_call_day < quarter_start
 )
 
 select
-    contacts.subscriber_id,
-    flag,
+    subscriber_id,
+    cutoff_id,
     sum(n_received_in_window) as calls_received,
     sum(n_received_in_quarter) as received_in_quarter,
     count(*) as contacts,
     count(if(n_calls > n_received, 1, null)) as out_degree,
     count(if(n_received > 0, 1, null)) as in_degree,
-    count(if(quiet_at & flag != 0, 1, null)) as quiet_contacts,
-    count(if(silent_at & flag != 0, 1, null)) as silent_contacts,
-    count(if(gone_at & flag != 0, 1, null)) as gone_contacts,
-    sum(if(silent_at & flag != 0, n_calls, 0)) / sum(n_calls) as silent_call_share
+    count(quiet.contact_id) as quiet_contacts,
+    count(if(is_silent, 1, null)) as silent_contacts,
+    count(if(is_gone, 1, null)) as gone_contacts,
+    sum(if(is_silent, n_calls, 0)) / sum(n_calls) as silent_call_share
 from contacts
-left join churn_activity as contact on contact.subscriber_id = contact_id
-group by contacts.subscriber_id, flag
+left join quiet using (contact_id, cutoff_id)
+group by subscriber_id, cutoff_id

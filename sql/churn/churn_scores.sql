@@ -8,18 +8,18 @@ with active as (
 ),
 
 batches as (
-    select flatten(list(list_value(*columns(*))::double[])) as numbers
+    select list(columns(*))
     from active
     group by subscriber_id // 4096
 ),
 
 scored as materialized (
-    select score_churn(numbers, card.intercept, card.knots, card.slopes, card.typical) as batch
-    from batches, (select study.card as card from churn_study)
+    select subscriber_id, score_churn(batches, study.card) as batch
+    from batches, churn_study
 )
 
 select
-    unnest(batch.subscriber_ids) as subscriber_id,  -- The subscriber.
+    unnest(subscriber_id) as subscriber_id,  -- The subscriber.
     unnest(batch.scores) as score,  -- Probability of churning in the churn_silent_days after the log ends.
     unnest(batch.reasons) as reasons  -- Up to three things that raise their risk, the weightiest first, each beside the median of those who stay.
 from scored

@@ -4,6 +4,7 @@ with volumes as (
     select
         subscriber_id,
         cutoff_id,
+        min(day) as first_day,
         max(day) as last_day,
         count(*) as active_days_ever,
         count(if(day >= window_start, 1, null)) as active_days,
@@ -18,7 +19,11 @@ with volumes as (
     group by subscriber_id, cutoff_id
 )
 
-select volumes.* exclude (last_day), n_before - day_number as days_silent
+select
+    volumes.* exclude (first_day, last_day),
+    n_before - first.day_number + 1 as days_known,
+    n_before - last.day_number as days_silent
 from volumes
 join churn_cutoffs using (cutoff_id)
-join churn_days on day = last_day
+join churn_days as first on first.day = first_day
+join churn_days as last on last.day = last_day

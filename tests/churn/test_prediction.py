@@ -9,7 +9,7 @@ from calltide.engine import partitions
 from calltide.engine.catalog import define
 from calltide.engine.steps import step
 from calltide.udf.churn import training
-from calltide.udf.churn.features import FEATURE_SETS, FEATURES
+from calltide.udf.churn.features import FEATURE_SETS, FEATURES, Features
 from calltide.udf.churn.scorecard import log_odds, probability
 from calltide.udf.churn.scoring import GROUPS, score_churn
 from calltide.udf.churn.study import study_churn
@@ -67,10 +67,10 @@ def test_rpis_add_nothing_where_churn_does_not_spread(build, simulate, seed):
 @pytest.mark.parametrize(
     ("auc_gain", "precision_gain", "verdict"),
     [
-        ((0.02, 0.01, 0.03), (0.05, -0.01, 0.1), "RPIs improve"),
-        ((-0.012, -0.031, 0.006), (0.069, 0.009, 0.126), "RPIs sharpen the top"),
-        ((0.01, -0.01, 0.03), (0.01, -0.01, 0.03), "RPIs add nothing clear"),
-        ((-0.02, -0.03, -0.01), (0.01, -0.01, 0.03), "RPIs do churn prediction more harm"),
+        ((0.02, 0.01, 0.03), (0.05, -0.01, 0.1), "improve"),
+        ((-0.012, -0.031, 0.006), (0.069, 0.009, 0.126), "sharpen"),
+        ((0.01, -0.01, 0.03), (0.01, -0.01, 0.03), "unclear"),
+        ((-0.02, -0.03, -0.01), (0.01, -0.01, 0.03), "harm"),
     ],
 )
 def test_the_verdict_follows_the_intervals(planted, auc_gain, precision_gain, verdict):
@@ -81,11 +81,10 @@ def test_the_verdict_follows_the_intervals(planted, auc_gain, precision_gain, ve
         ),
         churn_study as (from internal.churn_study),
         churn_sample as (from internal.churn_sample),
-        churn_cutoffs as (from internal.churn_cutoffs),
-        given_churn as (from internal.given_churn)
-        select finding from ({step("churn_findings").sql}) where position = 2
+        churn_cutoffs as (from internal.churn_cutoffs)
+        select rpi_verdict from ({step("churn_verdict").sql})
     """
-    assert rows(planted, sql)[0][0].startswith(verdict)
+    assert rows(planted, sql) == [(verdict,)]
 
 
 def test_random_quitters_cannot_be_predicted(build, tmp_path):
@@ -196,16 +195,14 @@ def test_sampling_the_stayers_keeps_the_probabilities(monkeypatch):
     scores = probability(log_odds(card, cases.features))
     assert np.abs(scores - chance).mean() < 0.02
     assert scores.mean() == pytest.approx(chance.mean(), rel=0.08)
-    assert score_churn(np.r_[7, card.typical], *card).reasons == ["nothing points to leaving"]
+    assert score_churn(Features(*card.typical[:, None]), card).reasons == ["nothing points to leaving"]
 
 
 def test_outcomes_at_the_test_cutoff_do_not_reach_the_judged_models():
     cases, _ = drawn_cases(np.random.default_rng(0), 1500, [1, 2, 3])
 
     def predictions(churned):
-        study = study_churn(
-            np.column_stack([cases.subscriber, cases.cutoff, churned, cases.features]).ravel(), 0
-        )
+        study = study_churn(cases.subscriber, cases.cutoff, churned, Features(*cases.features.T), 0)
         return [(band.feature_set, band.n_people, band.mean_score) for band in study.evaluation.calibration]
 
     assert predictions(cases.churned) == predictions(cases.churned ^ (cases.cutoff == 1))

@@ -1,4 +1,6 @@
-"""The features, in the order of their columns in `churn_features`, and the nested sets that they form."""
+"""The features, named as in `churn_features`, and the nested sets that they form."""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,8 +33,5 @@ BLOCKS = np.array([block for block, (_, names) in enumerate(_BLOCKS) for _ in na
 BLOCK_LEVELS = np.array([FEATURE_SETS.index(name) for name, _ in _BLOCKS])
 LEVELS = BLOCK_LEVELS[BLOCKS]  # Each feature's index in FEATURE_SETS.
 
-
-def unpack(values: Floats, n_keys: int) -> tuple[Floats, Floats]:
-    """Split rows that SQL laid end to end, each of `n_keys` keys and then the features."""
-    rows = values.reshape(-1, n_keys + len(FEATURES))
-    return rows[:, :n_keys].T, rows[:, n_keys:]
+# A struct with a list for each feature. DuckDB matches its fields to a query's columns by name.
+Features = NamedTuple("Features", [(name, Floats) for name in FEATURES])  # type: ignore[misc]

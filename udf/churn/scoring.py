@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.churn.features import FEATURES, unpack
+from calltide.udf.churn.features import FEATURES, Features
 from calltide.udf.churn.scorecard import Scorecard, effects, probability
-from calltide.udf.types import Floats, Int32s
+from calltide.udf.types import Floats
 
 MOST_REASONS = 3
 _LEAST_EFFECT = 0.2  # In log odds: odds higher by about a fifth.
@@ -33,19 +33,16 @@ GROUPS = [[FEATURES.index(name) for name in names.split()] for names in _REASONS
 
 
 class Scores(NamedTuple):
-    subscriber_ids: Int32s
     scores: Floats
     reasons: list[str]
 
 
-def score_churn(rows: Floats, intercept: float, knots: Floats, slopes: Floats, typical: Floats) -> Scores:
-    """`rows` holds, for each subscriber, their id and features. The other arguments are a `Scorecard`."""
-    (subscribers,), features = unpack(rows, 1)
-    card = Scorecard(intercept, knots, slopes, typical)
+def score_churn(columns: Features, card: Scorecard) -> Scores:
+    features: Floats = np.column_stack(columns)
     added = effects(card, features)
-    scores = probability(intercept + added.sum(axis=1))
-    reasons = _reasons(added - effects(card, typical[None]), features, typical)
-    return Scores(subscribers.astype(np.int32), scores, reasons)
+    scores = probability(card.intercept + added.sum(axis=1))
+    reasons = _reasons(added - effects(card, card.typical[None]), features, card.typical)
+    return Scores(scores, reasons)
 
 
 def _reasons(added: Floats, features: Floats, typical: Floats) -> list[str]:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from calltide.udf.churn.evaluation import Evaluation, evaluate
-from calltide.udf.churn.features import BLOCK_LEVELS, FEATURES, unpack
+from calltide.udf.churn.features import BLOCK_LEVELS, FEATURES, Features
 from calltide.udf.churn.scorecard import Scorecard, effects, log_odds
 from calltide.udf.seeds import generator_for
-from calltide.udf.types import Floats
+from calltide.udf.types import Bools, Floats, Ints
 
 TEST_CUTOFF = 1
 _CURVE_QUANTILES = np.linspace(0, 1, 41)
@@ -27,15 +27,14 @@ class Study(NamedTuple):
     uses_rpis: bool  # Whether they earned a place in the model.
 
 
-def study_churn(rows: Floats, seed: int) -> Study:
-    """`rows` holds, for each case, its subscriber, cut-off id, outcome and features."""
+def study_churn(subscriber: Ints, cutoff: Ints, churned: Bools, columns: Features, seed: int) -> Study:
+    """Each list has an entry for each case."""
     # Importing scikit-learn takes a second, which a build with nothing to fit should not pay.
     from threadpoolctl import threadpool_limits
 
     from calltide.udf.churn.training import Cases, Trainer
 
-    (subscriber, cutoff, churned), features = unpack(rows, 3)
-    cases = Cases(subscriber.astype(np.int64), cutoff.astype(np.int64), churned > 0, features)
+    cases = Cases(subscriber, cutoff, churned, np.column_stack(columns))
     cases = cases.take(np.lexsort((subscriber, cutoff)))
     test = cases.take(cases.cutoff == TEST_CUTOFF)
     rng = generator_for(seed, "churn")
