@@ -23,9 +23,12 @@ def day_of(call):
     return (call[2] - timedelta(hours=4)).date()
 
 
+def lag_s(earlier, later):
+    return (later[2] - earlier[2]).total_seconds() - (earlier[3] or 0)
+
+
 def is_within(earlier, later, window_s):
-    wait_s = (later[2] - earlier[2]).total_seconds() - (earlier[3] or 0)
-    return day_of(earlier) == day_of(later) and wait_s <= window_s
+    return lag_s(earlier, later) <= window_s and day_of(earlier) == day_of(later)
 
 
 def services(rows, calls_per_day):
@@ -38,6 +41,16 @@ def services(rows, calls_per_day):
 
 def ordered(rows, left_out):
     return sorted((call for call in rows if not left_out & {*call[:2]}), key=lambda c: (c[2], c[0], c[1]))
+
+
+def links(rows, window_s, left_out):
+    """A call's place in the log, a person, the place of their latest call that it follows, and the lag."""
+    calls = ordered(rows, set())
+    kept = [(i, call) for i, call in enumerate(calls) if not left_out & {*call[:2]}]
+    for i, call in kept:
+        for person in call[:2]:
+            if followed := [j for j, e in kept if j < i and person in e[:2] and is_within(e, call, window_s)]:
+                yield i, person, followed[-1], lag_s(calls[followed[-1]], call)
 
 
 def trees(rows, window_s=1200, left_out=frozenset()):

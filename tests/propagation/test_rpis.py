@@ -69,7 +69,7 @@ def expected_rpis(rows, window_s, fewest, share, left_out):
         (4, 12, 600, 2, 1.0, 17),
     ],
 )
-def test_rpis_equal_the_oracles(build, seed, n_people, window_s, fewest, share, limit):
+def test_rpis_and_links_equal_the_oracles(build, seed, n_people, window_s, fewest, share, limit):
     rows = oracle.random_log(seed, 300, n_people)
     settings = {"rpi_min_subscribers": fewest, "leader_share": share, "service_calls_per_day": limit}
     con = build(rows, only=TABLES, rpi_window_s=window_s, day_start_hour=4, **settings)
@@ -78,6 +78,16 @@ def test_rpis_equal_the_oracles(build, seed, n_people, window_s, fewest, share, 
     assert expected
     assert bool(services) == (limit < 200)
     assert stored_rpis(con) == expected
+    links = con.execute(
+        """with places as (select call_id, row_number() over (order by call_id) - 1 as place from calls)
+        select later.place, number, earlier.place, lag_s
+        from call_links
+        join subscribers using (subscriber_id)
+        join places as later using (call_id)
+        join places as earlier on earlier.call_id = earlier_call_id
+        order by all"""
+    )
+    assert links.fetchall() == sorted(oracle.links(rows, window_s, services))
     assert {number for (number,) in con.execute("select number from service_numbers").fetchall()} == services
 
 
@@ -92,8 +102,7 @@ def test_the_kernel_equals_the_oracle_on_many_logs():
         caller, callee = (np.int32([int(call[side][1:]) for call in rows]) for side in (0, 1))
         start = np.array([(call[2] - MONDAY).total_seconds() for call in rows])
         end = start + [call[3] or 0 for call in rows]
-        previous = trees.link_calls(caller, callee, np.empty(40, np.int32))
-        tree = trees.assign_trees(previous, start, end, 300.0)
+        tree = trees.assign_trees(trees.link_calls(trees.Calls(caller, callee, start, end), 300.0, 40))
         found = [[rows[i] for i in np.flatnonzero(tree == first)] for first in np.unique(tree)]
         assert found == oracle.trees(rows, 300)
 

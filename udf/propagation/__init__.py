@@ -3,7 +3,7 @@
 FUNCTIONS: dict[str, list[str]] = {
     "chance": ["compare_with_chance"],
     "colocation": ["meetings_p_value"],
-    "forest": ["grow_forests"],
+    "forest": ["count_offspring", "grow_forest"],
     "sequence_check": ["compare_with_sequence_model"],
     "sequence_model": ["fit_dgx"],
     "stability": ["measure_stability"],

@@ -99,8 +99,10 @@ def compare_with_chance(
 
     def measure(calls: Calls) -> list[Statistics]:
         return [
-            _statistics(calls, flow, count_relays(calls, window, log.n_people))
-            for window, flow in zip(windows, log.flows(calls, windows, min_subscribers), strict=True)
+            _statistics(
+                calls, log.flow(calls, window, min_subscribers), count_relays(calls, window, log.n_people)
+            )
+            for window in windows
         ]
 
     observed = np.array(measure(log.observed()), np.float64)

@@ -1,162 +1,86 @@
-"""A day's RPIs as groups of equally long lists, which SQL turns into rows."""
+"""A day's linked calls become trees."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.kernels import compiled, kernel
-from calltide.udf.propagation.trees import MICROS, Calls, Flow, assign_trees, trace_flow
-from calltide.udf.types import Floats, Int32s, Ints
+from calltide.udf.kernels import compiled
+from calltide.udf.propagation.trees import CHILDREN, FIRST_CALL, SOURCE, Flow, assign_trees, trace_flow
+from calltide.udf.types import Int32s, Ints
 
 
 class CallLists(NamedTuple):
-    """One day's calls in any order. Their ids are consecutive, and times are microseconds."""
+    """One day's calls in any order. Their ids count up through the day, and some may be left out."""
 
     call_id: Ints
     caller_id: Int32s
     callee_id: Int32s
-    instant: Ints
-    duration_s: Floats
 
 
 class Links(NamedTuple):
-    side: Int32s
-    previous_side: Int32s
+    """Their rows of call_links in any order: at most two for a call."""
+
+    call_id: Ints
+    earlier_call_id: Ints
 
 
-class Rpis(NamedTuple):
+class TreeCalls(NamedTuple):
+    """The columns of forests. A call that brought nobody in has -1 for what is said of the new member."""
+
     rpi_id: Ints
-    duration_s: Floats
-    n_calls: Int32s
-    n_subscribers: Int32s
-    depth: Int32s
-    source_id: Int32s
-    source_children: Int32s
-    busiest_id: Int32s
-    busiest_children: Int32s
-
-
-class Nodes(NamedTuple):
-    rpi_id: Ints
+    call_id: Ints
     subscriber_id: Int32s
     parent_id: Int32s
     depth: Int32s
     n_children: Int32s
-    call_id: Ints
-
-
-class Repeats(NamedTuple):
-    """The calls between two people who were members already."""
-
-    rpi_id: Ints
-    call_id: Ints
+    source_children: Int32s
 
 
 class Offspring(NamedTuple):
-    """How many members of all trees, small ones too, have so many children under each law of the model."""
-
-    law: Ints
-    n_children: Ints
-    n_members: Ints
-
-
-class Summary(NamedTuple):
-    rpis: Rpis
-    repeats: Repeats
-    offspring: Offspring
-
-
-class Forest(NamedTuple):
-    """Some of a day's trees, and under which of the two lists of services they exist."""
-
-    is_final: bool
-    is_known: bool
-    nodes: Nodes
-    summary: Summary
+    law: int
+    n_children: int
+    n_members: int
 
 
 @compiled(boundscheck=True)
-def _in_order(day: CallLists, first_id: int) -> tuple[Int32s, Int32s, Floats, Floats]:
-    caller, callee = np.empty(len(day.call_id), np.int32), np.empty(len(day.call_id), np.int32)
-    start, end = np.empty(len(day.call_id)), np.empty(len(day.call_id))
+def _in_order(day: CallLists, links: Links, first_id: int, n_calls: int) -> tuple[Int32s, Int32s, Int32s]:
+    """The callers, the callees and `followed`, by place in the day. A call that is left out has -1."""
+    caller, callee = np.full(n_calls, -1, np.int32), np.full(n_calls, -1, np.int32)
+    followed = np.full(2 * n_calls, -1, np.int32)
     for i, call_id in enumerate(day.call_id):
-        call = call_id - first_id
-        caller[call], callee[call], start[call] = day.caller_id[i], day.callee_id[i], day.instant[i]
-        end[call] = start[call] + np.rint(day.duration_s[i] * MICROS)
-    return caller, callee, start, end
+        caller[call_id - first_id], callee[call_id - first_id] = day.caller_id[i], day.callee_id[i]
+    for i, call_id in enumerate(links.call_id):
+        side = 2 * (call_id - first_id)
+        followed[side + (followed[side] >= 0)] = links.earlier_call_id[i] - first_id
+    return caller, callee, followed
 
 
-@compiled(boundscheck=True)
-def _by_side(links: Links, previous: Int32s) -> None:
-    for i, side in enumerate(links.side):
-        previous[side] = links.previous_side[i]
-
-
-@kernel
-def _ends_without(calls: Calls, services: Int32s) -> Floats:
-    is_service = np.zeros(services.max() + 2, np.bool_)
-    is_service[services] = True
-    ends, beyond = calls.end.copy(), len(is_service) - 1
-    for call in range(len(ends)):
-        if is_service[min(calls.caller[call], beyond)] | is_service[min(calls.callee[call], beyond)]:
-            ends[call] = -np.inf
-    return ends
-
-
-def grow_forests(
-    day: CallLists,
-    links: Links | None,
-    services: Int32s | None,
-    known_services: Int32s | None,
-    window_s: float,
-    min_subscribers: int,
-) -> list[Forest]:
-    """Find the RPIs among one day's linked calls, less the calls of either list of services.
-
-    The trees that are the same under both are traced only once.
-    """
+def _trace(
+    day: CallLists, links: Links | None, min_subscribers: int, fewest_calls: int
+) -> tuple[Int32s, Flow]:
     first_id = day.call_id.min()
-    calls = Calls(*_in_order(day, first_id))
-    previous = np.full(2 * len(day.call_id), -1, np.int32)
-    if links is not None:
-        _by_side(links, previous)
-
-    def trees_without(left_out: Int32s | None) -> Int32s:
-        ends = calls.end if left_out is None or not len(left_out) else _ends_without(calls, left_out)
-        return assign_trees(previous, calls.start, ends, np.rint(window_s * MICROS))
-
-    def forest(is_final: bool, is_known: bool, tree: Int32s) -> Forest:
-        flow = trace_flow(calls, tree, min_subscribers)
-        return Forest(is_final, is_known, *_as_lists(flow, calls, tree, first_id))
-
-    final = trees_without(services)
-    if np.array_equal(services, known_services):  # type: ignore[arg-type]
-        return [forest(True, True, final)]
-    known = trees_without(known_services)
-    differs = np.zeros(len(final) + 1, bool)  # By tree. The last entry stands for -1, the calls left out.
-    moved = np.flatnonzero(final != known)
-    differs[final[moved]] = differs[known[moved]] = True
-    is_disputed = differs.take(final)  # A call's two trees are the same, or else both differ.
-    return [
-        forest(True, True, np.where(is_disputed, -1, final)),
-        forest(True, False, np.where(is_disputed, final, -1)),
-        forest(False, True, np.where(is_disputed, known, -1)),
-    ]
+    links = links or Links(day.call_id[:0], day.call_id[:0])
+    caller, callee, followed = _in_order(day, links, first_id, day.call_id.max() - first_id + 1)
+    tree = np.where(caller < 0, -1, assign_trees(followed))
+    return tree, trace_flow(caller, callee, tree, min_subscribers, fewest_calls)
 
 
-def _as_lists(flow: Flow, calls: Calls, tree: Int32s, first_id: np.int64) -> tuple[Nodes, Summary]:
-    rpis, members, repeats, offspring = flow
-    first, n_calls, source, size, depth, busiest, last_to_end = np.ascontiguousarray(rpis.T)
-    person, parent, level, children, joined_by = np.ascontiguousarray(members.T)
-    rpi_id = first_id + first
-    duration_s = (calls.end[last_to_end] - calls.start[first]) / MICROS
-    n_children, law = np.nonzero(offspring)
-    nodes = Nodes(np.repeat(rpi_id, size), person, parent, level, children, first_id + joined_by)
-    return nodes, Summary(
-        Rpis(
-            *(rpi_id, duration_s, n_calls, size, depth),
-            *(person[source], children[source], person[busiest], children[busiest]),
-        ),
-        Repeats(first_id + tree[repeats], first_id + repeats),
-        Offspring(law, n_children, offspring[n_children, law]),
+def grow_forest(day: CallLists, links: Links | None, min_subscribers: int) -> TreeCalls:
+    """The calls of one day's RPIs, and whom each brought in."""
+    tree, (rpis, members, repeats, _) = _trace(day, links, min_subscribers, min_subscribers - 1)
+    source_children = np.zeros(len(tree), np.int32)
+    source_children[rpis[:, FIRST_CALL]] = members[rpis[:, SOURCE], CHILDREN]
+    *member, joined_by = np.delete(members, rpis[:, SOURCE], axis=0).T
+    call, first_id = np.append(joined_by, repeats), day.call_id.min()
+    person, parent, depth, n_children = (
+        np.pad(each, (0, len(repeats)), constant_values=-1) for each in member
     )
+    return TreeCalls(
+        first_id + tree[call], first_id + call, person, parent, depth, n_children, source_children[tree[call]]
+    )
+
+
+def count_offspring(day: CallLists, links: Links | None) -> list[Offspring]:
+    """How many members of one day's trees, of any size, have so many children under each law of the model."""
+    offspring = _trace(day, links, 2, 1)[1].offspring
+    return [Offspring(law, k, offspring[k, law]) for k, law in np.argwhere(offspring).tolist()]

@@ -4,7 +4,6 @@ The sampled days are laid out on one clock, so far apart that no window joins tw
 days then passes through the code that finds one day's trees.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -102,9 +101,7 @@ class Log:
         sizes = np.bincount(chosen_days)
         return Calls(*_deal(self._calls, chosen, chosen_days, np.cumsum(sizes) - sizes))
 
-    def flows(self, calls: Calls, windows: Floats, min_subscribers: int) -> Iterator[Flow]:
-        """The RPIs of these calls under each window."""
-        previous = link_calls(calls.caller, calls.callee, np.empty(self.n_people, np.int32))
-        for window in windows:
-            tree = assign_trees(previous, calls.start, calls.end, window)
-            yield trace_flow(calls, tree, min_subscribers, fewest_calls=min_subscribers - 1)
+    def flow(self, calls: Calls, window: float, min_subscribers: int) -> Flow:
+        """The RPIs of these calls."""
+        tree = assign_trees(link_calls(calls, window, self.n_people))
+        return trace_flow(calls.caller, calls.callee, tree, min_subscribers, fewest_calls=min_subscribers - 1)

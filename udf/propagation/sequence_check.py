@@ -61,7 +61,7 @@ def compare_with_sequence_model(
     n_runs = round(len(leader_ids) * sampled_share) if len(leaders) else 0
 
     def sizes(calls: Calls) -> Ints:
-        (flow,) = log.flows(calls, np.rint([window_s * MICROS]), min_subscribers)
+        flow = log.flow(calls, np.rint(window_s * MICROS), min_subscribers)
         return np.bincount(flow.rpis[:, SIZE], minlength=log.n_people + 1)
 
     observed = sizes(real)

@@ -1,7 +1,7 @@
 """From linked calls to trees, and from a tree to the flow between its members.
 
 The calls are one day's, in order, and times are microseconds. Call i has two sides: 2i is its caller's and
-2i + 1 its callee's. `previous[side]` is the same person's side in their previous call, or -1.
+2i + 1 its callee's. `followed[side]` is the call that it follows through that person, or -1.
 """
 
 from typing import NamedTuple
@@ -39,43 +39,39 @@ class Flow(NamedTuple):
 
 # The columns of Flow.members, and of Flow.rpis.
 PERSON, PARENT, LEVEL, CHILDREN, CALL = range(5)
-FIRST_CALL, N_CALLS, SOURCE, SIZE, DEPTH, BUSIEST, LAST_TO_END = range(7)
+FIRST_CALL, N_CALLS, SOURCE, SIZE, DEPTH = range(5)
 
 
 @kernel
-def link_calls(caller: Int32s, callee: Int32s, latest: Int32s) -> Int32s:
-    """`previous`, as call_links gives it, for calls that are made up here. `latest` is scratch, by person."""
-    latest[:] = -1
-    previous = np.empty(2 * len(caller), np.int32)
-    for call in range(len(caller)):
-        for side, person in ((2 * call, caller[call]), (2 * call + 1, callee[call])):
-            previous[side], latest[person] = latest[person], side
-    return previous
+def link_calls(calls: Calls, window: float, n_people: int) -> Int32s:
+    """`followed` as call_links gives it, for shuffled and simulated calls.
 
-
-@kernel
-def assign_trees(previous: Int32s, start: Floats, end: Floats, window: float) -> Int32s:
-    """For each call, the first call of its tree. A call that ends at -inf is left out, and gets -1.
-
-    A call is open until `window` after its end. Of one person's open calls the later follows the earlier,
-    so the latest is in the earliest-started tree, and it alone matters. `outlasting[side]` is the person's
-    latest earlier call that ends later. There seldom is one, so both loops are seldom entered.
+    `outlasting[side]` is the person's latest earlier side whose call ends later. There seldom is one, so
+    both loops are seldom entered.
     """
-    tree = np.empty(len(start), np.int32)
-    outlasting = np.full(len(previous) + 1, -1, np.int32)  # The last entry stands for no side.
+    caller, callee, start, end = calls
+    latest = np.full(n_people, -1, np.int32)
+    followed = np.empty(2 * len(start), np.int32)
+    outlasting = np.full(2 * len(start) + 1, -1, np.int32)  # The last entry stands for no side.
     for call in range(len(start)):
-        tree[call] = earliest = call
-        for side in (2 * call, 2 * call + 1):
-            link = previous[side]
+        for side, person in ((2 * call, caller[call]), (2 * call + 1, callee[call])):
+            link, latest[person] = latest[person], side
             while outlasting[link] >= 0 and end[link >> 1] + window < start[call]:
                 link = outlasting[link]
-            is_open = (link >= 0) & (end[link >> 1] + window >= start[call])
-            earliest = min(earliest, tree[link >> 1] if is_open else call)
+            followed[side] = link >> 1 if end[link >> 1] + window >= start[call] else -1
             while outlasting[link] >= 0 and end[link >> 1] <= end[call]:
                 link = outlasting[link]
             outlasting[side] = link if end[link >> 1] > end[call] else -1
-        tree[call] = earliest if end[call] > -np.inf else -1
-    return tree
+    return followed
+
+
+@kernel
+def assign_trees(followed: Int32s) -> Int32s:
+    """For each call, the first call of the earliest-started tree among those it follows, or else itself."""
+    tree = np.arange(len(followed) // 2 + 1, dtype=np.int32)  # The last, for no call, is never the earliest.
+    for call in range(len(tree) - 1):
+        tree[call] = min(call, tree[followed[2 * call]], tree[followed[2 * call + 1]])
+    return tree[:-1]
 
 
 @kernel
@@ -101,22 +97,22 @@ def _admit(members: Int32s, free: int, person: int, parent: int, level: int, cal
 
 @kernel
 def _trace(
-    calls: Calls, following: Int32s, firsts: Ints, fewest: int, row: Int32s, offspring: Ints
+    caller: Int32s, callee: Int32s, following: Int32s, firsts: Ints, fewest: int, row: Int32s, offspring: Ints
 ) -> tuple[Int32s, Int32s, Int32s]:
     """Walk each tree's calls, and write over the rows of a tree that turns out too small.
 
     `row` is scratch space, for the row of `members` that each person last had.
     """
-    rpis = np.empty((len(firsts), 7), np.int32)
+    rpis = np.empty((len(firsts), 5), np.int32)
     members = np.empty((len(following) + len(firsts), 5), np.int32)
     repeats = np.empty(len(following), np.int32)
     n_rpis = source = n_repeats = 0
     for first in firsts:
-        _admit(members, source, calls.caller[first], -1, 0, first)
-        row[calls.caller[first]] = source
-        free, n_calls, call, last_to_end = source + 1, 0, first, first
+        _admit(members, source, caller[first], -1, 0, first)
+        row[caller[first]] = source
+        free, n_calls, call = source + 1, 0, first
         while call >= 0:
-            person, other = calls.callee[call], calls.caller[call]
+            person, other = callee[call], caller[call]
             if not (source <= row[other] < free and members[row[other], PERSON] == other):
                 person, other = other, person
             if source <= row[person] < free and members[row[person], PERSON] == person:
@@ -126,29 +122,27 @@ def _trace(
                 members[row[other], CHILDREN] += 1
                 row[person] = free
                 free += 1
-            if calls.end[call] > calls.end[last_to_end]:
-                last_to_end = call
             n_calls, call = n_calls + 1, following[call]
 
-        size, depth, busiest = free - source, 0, source
+        size, depth = free - source, 0
         for member in range(source, free):
             level, children = members[member, LEVEL], members[member, CHILDREN]
             offspring[children, law_of(level, members[source, CHILDREN])] += 1
             depth = max(depth, level)
-            if children > members[busiest, CHILDREN]:
-                busiest = member
         if size >= fewest:
-            for column, value in enumerate((first, n_calls, source, size, depth, busiest, last_to_end)):
+            for column, value in enumerate((first, n_calls, source, size, depth)):
                 rpis[n_rpis, column] = value
             n_rpis, source, n_repeats = n_rpis + 1, free, n_repeats + n_calls - (size - 1)
     return rpis[:n_rpis], members[:source], repeats[:n_repeats]
 
 
-def trace_flow(calls: Calls, tree: Int32s, fewest_people: int, fewest_calls: int = 1) -> Flow:
+def trace_flow(
+    caller: Int32s, callee: Int32s, tree: Int32s, fewest_people: int, fewest_calls: int = 1
+) -> Flow:
     """Who reached whom in the trees of at least `fewest_people`. Trees of too few calls are not traced."""
     following, n_calls = _thread_calls(tree)
     firsts = np.flatnonzero(n_calls >= fewest_calls)
-    row = np.zeros(max(calls.caller.max(initial=0), calls.callee.max(initial=0)) + 1, np.int32)
+    row = np.zeros(max(caller.max(initial=0), callee.max(initial=0)) + 1, np.int32)
     offspring = np.zeros((n_calls.max(initial=0) + 1, tree_model.N_LAWS), np.int64)
-    rpis, members, repeats = _trace(calls, following, firsts, fewest_people, row, offspring)
+    rpis, members, repeats = _trace(caller, callee, following, firsts, fewest_people, row, offspring)
     return Flow(rpis, members, repeats, offspring)

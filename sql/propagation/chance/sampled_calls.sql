@@ -1,5 +1,5 @@
 -- The calls that are compared with chance. They are stored as rows, so that `add` sees that a new day left them alone.
 -- build: internal table per day
-select day, call_id, caller_id, callee_id, day_index, is_tested, time, length_s(ring_s, duration_s) as duration_s
+select day, call_id, caller_id, callee_id, day_index, is_tested, time, (end_us - start_us) / 1e6 as duration_s
 from on_sampled_days
 where is_sampled

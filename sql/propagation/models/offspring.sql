@@ -1,10 +1,5 @@
--- How many members of all trees, small ones too, have so many children under each law of the tree model.
+-- day_offspring, added over the days.
 -- build: internal table
-with counts as (
-    select unnest(columns(*))
-    from (select unnest(summary[1].offspring) from forests where is_final and summary is not null)
-)
-
 select law, n_children, sum(n_members)::bigint as n_members
-from counts
+from day_offspring
 group by law, n_children

@@ -1,10 +1,25 @@
--- One row per RPI, under either list of services.
--- build: inline per day
-select
-    *,
-    leader_of(n_subscribers, busiest_id, busiest_children) as leader_id,
-    topology_of(n_subscribers, source_children, depth) as topology
-from (
-    select day, is_final, is_known, unnest(columns(* exclude (day, is_final, is_known)))
-    from (select day, is_final, is_known, unnest(summary[1].rpis) from forests where summary is not null)
+-- One row per RPI, under either list of services. Its leader is the member with the most children, or of equals the
+-- first to join, if those are at least leader_share of the other members.
+-- build: internal table per day
+with trees as (
+    select
+        day,
+        is_final,
+        is_known,
+        rpi_id,
+        count(*)::integer as n_calls,
+        count(subscriber_id)::integer + 1 as n_subscribers,
+        max(depth) as depth,
+        any_value(parent_id) filter (call_id = rpi_id) as source_id,
+        any_value(source_children) as source_children,
+        arg_max(subscriber_id, (n_children, -call_id)) filter (n_children > source_children) as busier_id,
+        max(greatest(n_children, source_children)) as most_children
+    from forests
+    group by day, is_final, is_known, rpi_id
 )
+
+select
+    * exclude (source_children, busier_id, most_children),
+    case when most_children / (n_subscribers - 1) >= (select leader_share from settings) then coalesce(busier_id, source_id) end as leader_id,
+    topology_of(n_subscribers, source_children, depth) as topology
+from trees

@@ -1,23 +1,24 @@
--- One row per member of each day's RPIs. is_final marks the trees without the whole log's services, and is_known
--- those without the services known on their own day. Nearly all are both.
--- What is not about one member is in the list `summary`, on the first row. As columns of their own these would be
--- mostly NULL, and NULL takes as long to write as a value.
+-- One row per call of an RPI, with the member whom it brought in. is_final marks the trees without the whole log's
+-- services, and is_known those without the services known on their own day. Only on disputed days do they differ.
 -- build: internal table per day, bulky
-with services as (
-    select list(subscriber_id) as ids from service_ids
+with grown as (
+    select day, is_final, unnest(grow_forest(call_lists, links, rpi_min_subscribers))
+    from linked_days, settings
 ),
 
-grown as (
-    select
-        day,
-        unnest(grow_forests(
-            call_lists, links, ids, if(disputed_days.day is null, ids, known_service_ids), rpi_window_s, rpi_min_subscribers
-        )) as forest
-    from linked_days
-    left join disputed_days using (day)
-    cross join services
-    cross join settings
+tree_calls as (
+    select day, is_final, unnest(columns(* exclude (day, is_final))) from grown
 )
 
-select day, is_final, is_known, unnest(columns(* exclude (day, is_final, is_known)))
-from (select day, forest.is_final, forest.is_known, unnest(forest.nodes), [[forest.summary]] as summary from grown)
+select
+    day,  -- The day.
+    is_final,  -- Whether the RPI is in rpis.
+    not is_final or day not in (select day from disputed_days) as is_known,  -- Whether it is in known_rpis.
+    rpi_id,  -- The RPI's first call.
+    call_id,  -- The call.
+    nullif(subscriber_id, -1) as subscriber_id,  -- Whom it brought in; NULL if both were members already.
+    nullif(parent_id, -1) as parent_id,  -- Its other party. In the first call that is the source.
+    nullif(depth, -1) as depth,  -- The new member's steps from the source.
+    nullif(n_children, -1) as n_children,  -- Members whom they reached directly.
+    source_children  -- Members whom the source reached directly.
+from tree_calls

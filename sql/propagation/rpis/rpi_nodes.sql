@@ -5,9 +5,9 @@ select
     rpi_id,  -- The RPI.
     day,  -- Its day.
     subscriber_id,  -- The member.
-    nullif(parent_id, -1) as parent_id,  -- Who reached them; NULL for the source.
+    parent_id,  -- Who reached them; NULL for the source.
     depth,  -- Steps from the source.
     n_children,  -- Members whom they reached directly.
     call_id  -- The RPI's first call that involves them.
-from internal.forests
-where is_final and rpi_id is not null
+from internal.forest_nodes
+where is_final

@@ -2,6 +2,16 @@
 -- A call follows an earlier call of its day if they share a person and it starts at most rpi_window_s after
 -- that one ends. It joins the earliest-started tree among the calls that it follows, or else starts a tree.
 -- build: table per day
+with spans as (
+    select
+        rpi_id,
+        any_value(started_at) filter (call_id = rpi_id) as started_at,
+        (max(end_us) - min(start_us)) / 1e6 as duration_s
+    from rpi_calls
+    join timed_calls using (call_id)
+    group by rpi_id
+)
+
 select
     rpi_id,  -- The call_id of its first call.
     day,  -- The day of all its calls.
@@ -14,6 +24,6 @@ select
     depth,  -- Steps from the source to the furthest member.
     topology  -- star, call_then_star, star_plus_one, chain or other.
 from forest_rpis
-join (select call_id as rpi_id, started_at from calls) using (rpi_id)
+join spans using (rpi_id)
 where is_final
 order by rpi_id

@@ -1,5 +1,5 @@
 -- rpi_nodes, as they looked on their own day.
 -- build: inline per day
-select rpi_id, day, subscriber_id, nullif(parent_id, -1) as parent_id, n_children
-from forests
-where is_known and rpi_id is not null
+select rpi_id, day, subscriber_id, parent_id, n_children
+from forest_nodes
+where is_known
