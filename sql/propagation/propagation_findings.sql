@@ -82,14 +82,14 @@ met as (
             n_pairs,
             100 * expected,
             p_in_words(p_value),
-            case
-                when p_value <= alpha then 'so RPIs do precede meetings'
-                when least(n_rpis, n_other_days) < 30 then 'but they are seen too seldom for a verdict'
+            case verdict
+                when 'meetings' then 'so RPIs do precede meetings'
+                when 'too_few' then 'but they are seen too seldom for a verdict'
                 else 'which coincidence can explain'
             end
         )
     ) as finding
-    from colocation, settings
+    from colocation
     where exists (from rpis) and exists (from calls where cell is not null)
 ),
 
@@ -100,15 +100,16 @@ services as (
 )
 
 select
+    key,  -- A short, stable name for it.
     position,  -- The order in which to read them.
     finding  -- The sentence.
 from (
-    select 1 as position, finding from found
-    union all select 2, finding from chance
-    union all select 3, finding from percolation
-    union all select 4, finding from led
-    union all select 5, finding from stable
-    union all select 6, finding from met
-    union all select 7, finding from services
+    select 'rpis' as key, 1 as position, finding from found
+    union all select 'relay_verdict', 2, finding from chance
+    union all select 'percolation', 3, finding from percolation
+    union all select 'leaders', 4, finding from led
+    union all select 'leader_stability', 5, finding from stable
+    union all select 'colocation', 6, finding from met
+    union all select 'services', 7, finding from services
 )
 order by position

@@ -62,6 +62,9 @@ def test_planted_meetings_are_found_and_no_others(build, tmp_path, meeting_share
     n_pairs, p_value = con.execute("select n_pairs, p_value from colocation").fetchone()
     assert n_pairs > 30
     assert p_value < 0.001 if meeting_share else p_value > 0.05
+    assert con.execute("select verdict from colocation").fetchone() == (
+        "meetings" if meeting_share else "none",
+    )
     assert ("do precede meetings" in str(con.execute("from propagation_findings").fetchall())) == bool(
         meeting_share
     )

@@ -22,7 +22,11 @@ TABLES = [each.name for each in STEPS if each.place == "main" and "macro" not in
 def test_every_table_builds_on_next_to_nothing(build, rows):
     con = build(rows, only=PUBLIC)
     assert con.execute("from rpis").fetchall() == []
-    assert con.execute("from propagation_findings").fetchone()[1].startswith("No RPI was found")
+    assert (
+        con.execute("select finding from propagation_findings where key = 'rpis'")
+        .fetchone()[0]
+        .startswith("No RPI was found")
+    )
     assert "--cell" in con.execute("select reason from colocation").fetchone()[0]
 
 

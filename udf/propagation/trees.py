@@ -7,14 +7,13 @@ The calls are one day's, in order, and times are microseconds. Call i has two si
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from calltide.udf.kernels import kernel
+from calltide.udf.kernels import inlined, kernel
 from calltide.udf.propagation import tree_model
 from calltide.udf.types import Floats, Int32s, Ints
 
 MICROS = 1e6
-law_of = njit(inline="always")(tree_model.law_of)
+law_of = inlined(tree_model.law_of)
 
 
 class Calls(NamedTuple):
@@ -89,7 +88,7 @@ def _thread_calls(tree: Int32s) -> tuple[Int32s, Int32s]:
     return following, n_calls
 
 
-@njit(inline="always")
+@inlined
 def _admit(members: Int32s, free: int, person: int, parent: int, level: int, call: int) -> None:
     members[free, PERSON], members[free, PARENT], members[free, LEVEL] = person, parent, level
     members[free, CHILDREN], members[free, CALL] = 0, call

@@ -14,7 +14,7 @@ STABILITY = {
 
 def opening(results: Results) -> Blocks:
     nobody = ["Nobody led an RPI. Lower leader_share or rpi_min_subscribers to count more people as leaders."]
-    yield lead(*findings(results, "propagation", 4, 5) or nobody)
+    yield lead(*findings(results, "propagation", "leaders", "leader_stability") or nobody)
 
 
 def ranking_chart(results: Results) -> Chart:

@@ -32,7 +32,9 @@ STATISTICS = {
 
 
 def opening(results: Results) -> Blocks:
-    yield lead(*findings(results, "propagation", 2, 1, 3, 6, 7))
+    yield lead(
+        *findings(results, "propagation", "relay_verdict", "rpis", "percolation", "colocation", "services")
+    )
 
 
 def chance_chart(results: Results) -> Chart:

@@ -28,29 +28,12 @@ MOST_DRAWN = 300
 MOST_NAMED = 40
 ROLES = {"source": charts.GREEN, "leader": ORANGE, "relay": charts.PURPLE, "leaf": BLUE}
 
-MEMBERS = """
-    select
-        subscriber_id,
-        number,
-        rpi_role(subscriber_id, $leader_id, $source_id, n_children) as role,
-        parent_id,
-        depth,
-        n_children
-    from rpi_nodes
-    join subscribers using (subscriber_id)
-    where day = $day and rpi_id = $rpi_id
-    order by call_id, depth
-"""
-CALLS = """
-    select
-        started_at, caller_id, callers.number as caller_number, callee_id, callees.number as callee_number,
-        duration_s, cell
-    from (from rpi_calls where day = $day and rpi_id = $rpi_id)
-    join (from calls where day = $day) using (call_id)
-    join subscribers as callers on callers.subscriber_id = caller_id
-    join subscribers as callees on callees.subscriber_id = callee_id
-    order by call_id
-"""
+MEMBERS = "from rpi_tree($rpi_id)"
+CALLS = "from rpi_timeline($rpi_id)"
+LISTED_MEMBERS = (
+    f"select subscriber_id, number, role, parent_number as reached_by, joined_at, depth, n_children {MEMBERS}"
+)
+LISTED_CALLS = f"select started_at, caller_id, caller, callee_id, callee, duration_s, cell {CALLS}"
 
 
 def tree_rows(members: pd.DataFrame) -> dict[int, float]:
@@ -124,10 +107,10 @@ def tree_chart(rpi: dict[str, Any], results: Results) -> Chart:
 def timeline_chart(rpi: dict[str, Any], results: Results) -> Chart:
     rows = results.rows(CALLS, MOST_DRAWN, **rpi)
     calls = rows.frame
-    people = list(dict.fromkeys(calls[["caller_number", "callee_number"]].to_numpy().ravel()))
-    callers, callees = calls.caller_number.map(people.index), calls.callee_number.map(people.index)
+    people = list(dict.fromkeys(calls[["caller", "callee"]].to_numpy().ravel()))
+    callers, callees = calls.caller.map(people.index), calls.callee.map(people.index)
     names = [charts.plain(shortened(number)) if len(people) <= MOST_NAMED else "" for number in people]
-    said = list(map(charts.plain, calls.caller_number + " called " + calls.callee_number))
+    said = list(map(charts.plain, calls.caller + " called " + calls.callee))
     hover = {"text": said, "hovertemplate": "%{x}<br>%{text}<extra></extra>"}
     starts, ends = calls.started_at, calls.started_at + pd.to_timedelta(calls.duration_s.fillna(0), "s")
     talks = [charts.segments(starts, side, ends, side) for side in (callers, callees)]
@@ -222,8 +205,8 @@ def one_rpi(results: Results) -> Blocks:
     sections = [
         pictures(partial(tree_chart, rpi), partial(timeline_chart, rpi)),
         tables(
-            listing("Members", "In the order in which they were reached.", MEMBERS, **rpi),
-            listing("Calls", "In the order in which they started.", CALLS, **rpi),
+            listing("Members", "In the order in which they were reached.", LISTED_MEMBERS, **rpi),
+            listing("Calls", "In the order in which they started.", LISTED_CALLS, **rpi),
         ),
     ]
     yield from blocks_of(sections, results)

@@ -23,6 +23,10 @@ totals as (
             sum(n_other_meetings) / nullif(sum(n_other_days), 0)
         ) as expected
     from compared
+),
+
+tested as materialized (
+    select *, meetings_p_value(n_rpis_met, chances, n_other_meetings, n_other_days) as p_value from totals, counted
 )
 
 select
@@ -31,7 +35,7 @@ select
     observed,  -- Their share.
     expected,  -- That share in their other pairings, or on their other days if it is larger there.
     observed / nullif(expected, 0) as ratio,  -- Observed over expected: 1 is chance.
-    meetings_p_value(n_rpis_met, chances, n_other_meetings, n_other_days) as p_value,  -- The larger of the two one-sided p-values.
+    p_value,  -- The larger of the two one-sided p-values.
     n_rpis,  -- The RPIs of those pairs.
     n_other_days,  -- Their other days, as in colocation_pairs.
     (select count(distinct id) from compared, unnest([subscriber_id, parent_id]) as pair (id)) as n_people,  -- People in those pairs.
@@ -39,5 +43,10 @@ select
         when n_pairs > 0 then null
         when not exists (from calls where cell is not null) then 'The calls carry no cells. Name their column with --cell.'
         else 'No two members were apart and seen soon after an RPI, and one of them on another day. Raise colocation_window_s.'
-    end as reason  -- Why there is no test.
-from totals, counted
+    end as reason,  -- Why there is no test.
+    case
+        when p_value <= (select alpha from settings) then 'meetings'
+        when least(n_rpis, n_other_days) < 30 then 'too_few'
+        else 'none'
+    end as verdict  -- meetings if RPIs precede them, none if coincidence can explain them, or too_few.
+from tested

@@ -1,16 +1,17 @@
 -- One RPI's members, in order of joining, with who reached each: from rpi_tree(rpi_id).
 -- build: table macro(wanted_rpi)
 select
-    rpi_nodes.subscriber_id,
+    nodes.subscriber_id,
     members.number,
-    rpi_nodes.parent_id,
+    nodes.parent_id,
     parents.number as parent_number,
-    rpi_nodes.depth,
-    rpi_nodes.n_children,
-    calls.started_at as joined_at
-from rpi_nodes
-join calls using (call_id)
-join subscribers as members on members.subscriber_id = rpi_nodes.subscriber_id
-left join subscribers as parents on parents.subscriber_id = rpi_nodes.parent_id
-where rpi_nodes.rpi_id = wanted_rpi
-order by call_id, rpi_nodes.depth
+    nodes.depth,
+    nodes.n_children,
+    joining.started_at as joined_at,
+    rpi_role(nodes.subscriber_id, leader_id, source_id, n_children) as role
+from (from rpi_nodes where day = day_of_call(wanted_rpi) and rpi_id = wanted_rpi) as nodes
+join (from calls where day = day_of_call(wanted_rpi)) as joining using (call_id)
+cross join (select leader_id, source_id from rpis where rpi_id = wanted_rpi)
+join subscribers as members on members.subscriber_id = nodes.subscriber_id
+left join subscribers as parents on parents.subscriber_id = nodes.parent_id
+order by call_id, nodes.depth
