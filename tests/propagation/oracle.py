@@ -97,9 +97,10 @@ def leader(parents, share):
     return busiest if children[busiest] >= share * (len(parents) - 1) else None
 
 
-def relays(rows, window_s=1200, left_out=frozenset()):
+def relays(rows, window_s=1200, left_out=frozenset(), outsiders=frozenset()):
     calls = ordered(rows, left_out)
     return sum(
         any(e[1] == call[0] and e[0] != call[1] and is_within(e, call, window_s) for e in calls[:i])
         for i, call in enumerate(calls)
+        if call[0] not in outsiders
     )

@@ -18,6 +18,24 @@ def as_table(caller, callee, day, start_s, duration_s, **more):
     return pa.table({**text, "start": start, "duration": np.ceil(duration_s)})
 
 
+def as_phone_logs(rows, owners):
+    """(caller, callee, start, duration) tuples, each as one of the owners' phones logged it."""
+    return pa.Table.from_pylist(
+        [
+            {"owner": caller, "other": callee, "direction": "outgoing", "start": start, "duration": duration}
+            if caller in owners
+            else {
+                "owner": callee,
+                "other": caller,
+                "direction": "incoming",
+                "start": start,
+                "duration": duration,
+            }
+            for caller, callee, start, duration in rows
+        ]
+    )
+
+
 def independent_callers(rng, n_people=300, n_days=28, relayed_share=0.0, log_rate=0.3):
     """Bursty callers with their own rates, hours, contacts and joining days, and quieter, later weekends.
 
@@ -55,7 +73,7 @@ def as_sample(caller, callee, day, start_s, duration_s):
     people = np.arange(max(caller.max(), callee.max()) + 1, dtype=np.int32)
     days = np.unique(active_day)
     calls = np.arange(len(caller)), *np.int32([caller, callee, day]), np.int64(start_s) * 10**6, duration_s
-    return Sample(*calls, active_caller, active_day, people, people, days, days[days % 7 >= 5])
+    return Sample(*calls, active_caller, active_day, people, people, people >= 0, days, days[days % 7 >= 5])
 
 
 def relay_test(seed, replicas=19, **traffic):

@@ -8,7 +8,7 @@ from calltide.udf.kernels import kernel
 from calltide.udf.propagation.sample import DAY_SPACING, Log, Sample
 from calltide.udf.propagation.trees import DEPTH, FIRST_CALL, MICROS, N_CALLS, SIZE, Calls, Flow
 from calltide.udf.seeds import generator_for
-from calltide.udf.types import Floats, Int32s
+from calltide.udf.types import Bools, Floats
 
 DEEP = 3
 FEWEST_FOR_TAIL = 20
@@ -36,23 +36,24 @@ class Comparison(NamedTuple):
 
 
 @kernel
-def _count_relays(calls: Calls, window: float, last_caller: Int32s, closes: Floats) -> int:
-    """For each person, `closes` holds when the calls to them stop counting: the last of them, which
-    `last_caller` made, and the last that anybody else made."""
+def count_relays(calls: Calls, window: float, is_fully_logged: Bools) -> int:
+    """Calls from a fully logged B to some C that follow, in the window, a call to B from anybody but C.
+
+    For each person, `closes` holds when the calls to them stop counting: the last of them, which
+    `last_caller` made, and the last that anybody else made.
+    """
+    last_caller = np.full(len(is_fully_logged), -1, np.int32)
+    closes = np.full((len(is_fully_logged), 2), -np.inf)
     relays = 0
     for call in range(len(calls.caller)):
         caller, callee, until = calls.caller[call], calls.callee[call], calls.end[call] + window
-        relays += closes[caller, int(last_caller[caller] == callee)] >= calls.start[call]
+        is_relay = closes[caller, int(last_caller[caller] == callee)] >= calls.start[call]
+        relays += is_relay & is_fully_logged[caller]
         if last_caller[callee] != caller:
             closes[callee, 1] = max(closes[callee, 1], min(until, closes[callee, 0]))
         if until > closes[callee, 0]:
             closes[callee, 0], last_caller[callee] = until, caller
     return relays
-
-
-def count_relays(calls: Calls, window: float, n_people: int) -> int:
-    """The calls from some B to some C that follow, within the window, a call to B from anybody but C."""
-    return _count_relays(calls, window, np.full(n_people, -1, np.int32), np.full((n_people, 2), -np.inf))
 
 
 def _statistics(calls: Calls, flow: Flow, relays: int) -> Statistics:
@@ -100,7 +101,9 @@ def compare_with_chance(
     def measure(calls: Calls) -> list[Statistics]:
         return [
             _statistics(
-                calls, log.flow(calls, window, min_subscribers), count_relays(calls, window, log.n_people)
+                calls,
+                log.flow(calls, window, min_subscribers),
+                count_relays(calls, window, log.is_fully_logged),
             )
             for window in windows
         ]

@@ -10,7 +10,7 @@ import numpy as np
 
 from calltide.udf.kernels import kernel
 from calltide.udf.propagation.trees import MICROS, Calls, Flow, assign_trees, link_calls, trace_flow
-from calltide.udf.types import Floats, Int32s, Ints
+from calltide.udf.types import Bools, Floats, Int32s, Ints
 
 LATEST = 2 * 86_400 * MICROS
 DAY_SPACING = 2 * LATEST
@@ -33,6 +33,7 @@ class Sample(NamedTuple):
     active_day: Int32s
     person: Int32s
     subscriber_id: Int32s
+    is_fully_logged: Bools
     tested_days: Int32s
     weekend_days: Int32s
 
@@ -65,6 +66,7 @@ class Log:
 
     def __init__(self, sample: Sample) -> None:
         self.n_people = len(sample.person)
+        self.is_fully_logged = sample.is_fully_logged[np.argsort(sample.person)]
         order = np.argsort(sample.call_id, kind="stable")
         order = order[np.argsort((sample.time << 25 | sample.caller)[order], kind="stable")]
         start = sample.time[order].astype(np.float64)

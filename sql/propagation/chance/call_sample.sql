@@ -28,7 +28,12 @@ active_lists as (
 ),
 
 people_lists as (
-    select count(*) as n_people, list(person) as person, list(subscriber_id) as subscriber_id from sampled_people
+    select
+        count(*) as n_people,
+        list(person) as person,
+        list(subscriber_id) as subscriber_id,
+        list(is_fully_logged) as is_fully_logged
+    from sampled_people
 )
 
 select
@@ -36,7 +41,7 @@ select
     n_people,
     struct_pack(
         call_id, caller, callee, day, time, duration_s,
-        active_caller, active_day, person, subscriber_id,
+        active_caller, active_day, person, subscriber_id, is_fully_logged,
         tested_days, weekend_days := coalesce(weekend_days, [])
     ) as lists
 from call_lists, day_lists, active_lists, people_lists

@@ -1,8 +1,8 @@
 -- One row per statistic, in the log and in null_replicas shuffled logs. In those each caller's own active days
 -- change places, weekdays apart from weekends, and times of day are kept. A large log is sampled.
 --
--- relays: calls from B to a third person within the window after a call to B. rpis: RPIs. rpi_calls: calls in
--- them. mean_size, largest_size: their members. mean_depth: their depth. deep_rpis: RPIs of depth 3 or more.
+-- relays: calls from a fully logged B to a third person within the window after a call to B. rpis: RPIs. rpi_calls:
+-- calls in them. mean_size, largest_size: their members. mean_depth: their depth. deep_rpis: RPIs of depth 3 or more.
 -- giant_share: the share of calls that lie in their day's largest RPI.
 -- build: table
 with compared as (

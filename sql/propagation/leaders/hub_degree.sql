@@ -1,9 +1,8 @@
--- The least degree of a hub, such that at most 5% of subscribers have as much, services aside. NULL if none has.
+-- The least degree of a hub, such that at most 5% of those in degrees have as much. NULL if none has.
 -- build: internal table
 with shares as (
     select degree, sum(count(*)) over (order by degree desc) / sum(count(*)) over () as share_as_large
     from degrees
-    anti join service_ids using (subscriber_id)
     group by degree
 )
 

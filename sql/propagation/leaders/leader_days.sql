@@ -1,4 +1,4 @@
--- One row per leader and day on which they led: totals over the RPIs that they led.
+-- One row per fully logged leader and day on which they led: totals over the RPIs that they led.
 -- build: internal table per day
 with runs as (
     select
@@ -10,6 +10,7 @@ with runs as (
     from rpis
     join rpi_nodes on rpi_nodes.rpi_id = rpis.rpi_id and parent_id = leader_id
     join calls using (call_id)
+    semi join subscribers on subscribers.subscriber_id = leader_id and is_fully_logged
     group by rpis.day, rpis.rpi_id, leader_id, source_id
 )
 

@@ -1,4 +1,4 @@
--- One row per dissemination leader: a subscriber who led at least one RPI.
+-- One row per dissemination leader: a fully logged subscriber who led at least one RPI.
 --
 -- Whoever calls a lot leads many RPIs by accident, so the ranking asks how much of a person's calling spreads
 -- something, and how fast. The 50 calls and 20 minutes added to their totals keep one lucky run from the top.
@@ -30,7 +30,7 @@ select
     n_calls,  -- All the calls that they made or took.
     strength,  -- The share of those calls that reached a child, times the children that they reach in a minute.
     degree,  -- Distinct people whom they called or were called by.
-    coalesce(degree >= least_degree, false) as is_hub  -- Whether that degree is in the top 5%.
+    coalesce(degree >= least_degree, false) as is_hub  -- Whether that degree is in the top 5% of fully logged subscribers.
 from scored
 join subscribers using (subscriber_id)
 cross join hub_degree

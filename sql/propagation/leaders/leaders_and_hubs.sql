@@ -1,4 +1,5 @@
--- How leaders differ from hubs (the top 5% by degree): one row per combination that occurs, services aside.
+-- How leaders differ from hubs (the top 5% by degree): one row per combination that occurs.
+-- Outsiders and services are left out.
 -- build: table
 select
     rank is not null as is_leader,  -- Whether they led an RPI.
@@ -7,7 +8,6 @@ select
     median(degrees.degree) as median_degree,  -- Their median number of contacts.
     coalesce(sum(n_rpis), 0)::bigint as n_rpis  -- RPIs that they led.
 from degrees
-anti join service_ids using (subscriber_id)
 left join leaders using (subscriber_id)
 cross join hub_degree
 group by 1, 2

@@ -3,7 +3,7 @@
 with led as (
     select list(day - (select min(day) from days)) as day_indexes, list(leader_id) as leader_ids
     from rpis
-    where leader_id is not null
+    semi join subscribers on subscriber_id = leader_id and is_fully_logged
 )
 
 select measure_stability(day_indexes, leader_ids, (select count(*) from days), seed) as result

@@ -1,5 +1,5 @@
--- One row per RPI member and parent who were apart when their RPI ended and were both seen soon after. A large
--- log gives a random 2,000 such pairs.
+-- One row per RPI member and parent, both fully logged, who were apart when their RPI ended and were both seen soon
+-- after. A large log gives a random 2,000 such pairs.
 --
 -- A person is seen in the cell from which they call. Two are apart if their last cells that day differ, and
 -- meet if their first cells within colocation_window_s are the same. They are compared with themselves at the

@@ -1,5 +1,5 @@
--- The members and parents who were apart when their RPI ended and were both seen soon after: at most 2,000 pairs.
--- RPIs are drawn at random, so as to check about 100,000 pairs at most.
+-- The members and parents, both fully logged, who were apart when their RPI ended and were both seen soon after: at
+-- most 2,000 pairs. RPIs are drawn at random, so as to check about 100,000 pairs at most.
 -- build: internal table
 with drawn_rpis as (
     select
@@ -12,11 +12,15 @@ with drawn_rpis as (
         and draw <= 100000 / (select sum(n_subscribers - 1) from rpis)
 ),
 
+logged as (
+    select subscriber_id from subscribers where is_fully_logged
+),
+
 own_days as materialized (
     select rpi_id, subscriber_id, parent_id, day, checked_at
     from rpi_nodes
     join drawn_rpis using (rpi_id)
-    where parent_id is not null
+    where subscriber_id in (from logged) and parent_id in (from logged)
 )
 
 select rpi_id, subscriber_id, parent_id, day, checked_at, if(cell = parent_cell, cell, null) as cell
