@@ -99,7 +99,7 @@ def detect_separator(head: list[Line]) -> str:
         widths = Counter(len(cells) for _, cells in split(unquoted, separator) if len(cells) > 1)
         # Two cells are more often a decimal comma, or a date and a time, than a table.
         votes = max((count if width > 2 else count / 100 for width, count in widths.items()), default=0)
-        return votes / 10 if separator in _WORDS else votes
+        return votes / 10 if separator in _WORDS else votes + widths[2] * (widths[2] == len(head))
 
     return max(SEPARATORS, key=agreement)
 
