@@ -1,15 +1,19 @@
 """The verbs of the command line, as functions. Each imports what it needs when it is called."""
 
 import os
-from collections.abc import Iterable, Mapping
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import calltide.report  # noqa: F401  Loaded later, this package would replace the function of its name.
 from calltide.engine.resources import Resources
 from calltide.errors import CalltideError
 from calltide.readers.options import ReadOptions
+from calltide.readers.sources import expand, expanded, listing
 from calltide.settings import parse_settings
 
 if TYPE_CHECKING:
@@ -19,81 +23,168 @@ if TYPE_CHECKING:
     from calltide.engine.summary import Summary
 
 PathLike = str | os.PathLike[str]
+Column = str | int | None  # A name, or a position from 1.
 DEFAULT_OUTPUT = "calls.duckdb"
 
 
 def _path(path: PathLike) -> Path:
-    return Path(path).expanduser().resolve()
+    return expanded(path).resolve()
 
 
-def _take(options: dict[str, Any], group: Any) -> dict[str, Any]:
-    """Remove from `options` the fields of a dataclass, and return those that are set."""
-    taken = {field.name: options.pop(field.name, None) for field in fields(group)}
-    return {name: value for name, value in taken.items() if value is not None}
-
-
-def _run(
-    inputs: Any,
-    target: Path,
-    origin: Path | None,
-    is_add: bool,
-    *,
-    only: str | Iterable[str] | None = None,
-    settings: Mapping[str, Any] | None = None,
-    churn_labels: PathLike | None = None,
-    pseudonymise: bool = False,
-    key: PathLike | None = None,
-    progress: bool = False,
-    **options: Any,
-) -> "Summary":
+def _run(inputs: Any, target: Path, origin: Path | None, is_add: bool, given: dict[str, Any]) -> "Summary":
+    """`given` holds the arguments of `build` or `add`, by name."""
     from calltide.engine import pipeline
     from calltide.engine.job import Request
-    from calltide.readers.sources import expand
 
-    read_options, resources = _take(options, ReadOptions), Resources(**_take(options, Resources))
-    chosen = parse_settings({**(settings or {}), **(options.pop("set", None) or {}), **options})
-    sources = expand(inputs)
+    def chosen(names: Iterable[str]) -> dict[str, Any]:
+        return {name: given[name] for name in names if given[name] is not None}
+
+    more = given["more_settings"]
+    settings = parse_settings({**(given["settings"] or {}), **(more.pop("set", None) or {}), **more})
+    resources = Resources(**chosen(field.name for field in fields(Resources)))
+    read_options = chosen(field.name for field in fields(ReadOptions))
+    side_files = {
+        option: name if option == "subscribers" and name in ("auto", "all") else _path(name)
+        for option, name in chosen(["subscribers", "services", "attributes", "churn_labels"]).items()
+    }
+    key = _path(given["key"]) if given["key"] else None
+    named = [target, key, resources.work_dir, resources.calls_dir, *side_files.values()]
+    passed_over: list[Path] = []
+    sources = expand(inputs, passed_over, [Path(each) for each in named if each])
     if not sources and read_options:
         flag = "--" + min(read_options).replace("_", "-")
         raise CalltideError(
             f"{flag} says how to read input files. To change it, build from those files again."
         )
-    names = only.split(",") if isinstance(only, str) else only or []
+    only = given.get("only") or []
     request = Request(
         target=target,
         sources=sources,
         origin=origin,
         is_add=is_add,
-        only=sorted({name.strip() for name in names}) or None,
-        settings=chosen,
+        only=sorted({name.strip() for name in (only.split(",") if isinstance(only, str) else only)}) or None,
+        settings=settings,
         read_options=read_options,
-        churn_labels=_path(churn_labels) if churn_labels else None,
-        pseudonymise=pseudonymise,
-        key=_path(key) if key else None,
+        side_files=side_files,
+        pseudonymise=given["pseudonymise"],
+        key=key,
         resources=resources,
+        notices=[f"Passed over, as not being call logs: {listing(passed_over)}."] if passed_over else [],
     )
-    return pipeline.run(request, progress)
+    return pipeline.run(request, given["progress"])
 
 
-def build(inputs: Any = (), output: PathLike | None = None, **options: Any) -> "Summary":
+def build(
+    inputs: Any = (),
+    output: PathLike | None = None,
+    *,
+    only: str | Iterable[str] | None = None,
+    settings: Mapping[str, Any] | None = None,
+    pseudonymise: bool = False,
+    caller: Column = None,
+    callee: Column = None,
+    start: Column = None,
+    duration: Column = None,
+    end: Column = None,
+    cell: Column = None,
+    direction: Column = None,
+    owner: Column = None,
+    other: Column = None,
+    kind: Column = None,
+    status: Column = None,
+    timezone: str | None = None,
+    input_timezone: str | None = None,
+    time_format: str | None = None,
+    region: str | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    subscribers: PathLike | None = None,
+    services: PathLike | None = None,
+    attributes: PathLike | None = None,
+    churn_labels: PathLike | None = None,
+    key: PathLike | None = None,
+    memory_limit: str | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    work_dir: PathLike | None = None,
+    calls_dir: PathLike | None = None,
+    progress: bool = False,
+    **more_settings: Any,
+) -> "Summary":
     """Analyse call records into one results file.
 
     `inputs` are files, folders, globs, Arrow tables or data frames. With none, or with a results file, that
-    file is recomputed from the rows stored in it. The options are the command's, such as `only="rpis"`,
-    `timezone="UTC"` and `settings={"min_gaps": 100}`. `progress=True` shows progress bars.
+    file is recomputed from the rows stored in it. The options are the command's, and `calltide build --help`
+    explains each. A setting may also be a keyword, as in `min_gaps=100`. `progress=True` shows progress bars.
     """
+    given = dict(locals())
     from calltide.database.store import is_database
 
     items = list(inputs) if isinstance(inputs, list | tuple) else [inputs]
     origin = None if items else _path(output or DEFAULT_OUTPUT)
     if len(items) == 1 and isinstance(items[0], str | os.PathLike) and is_database(_path(items[0])):
         origin = _path(items.pop())
-    return _run(items, _path(output or origin or DEFAULT_OUTPUT), origin, False, **options)
+    return _run(items, _path(output or origin or DEFAULT_OUTPUT), origin, False, given)
 
 
-def add(database: PathLike, inputs: Any, **options: Any) -> "Summary":
+def add(
+    database: PathLike,
+    inputs: Any,
+    *,
+    settings: Mapping[str, Any] | None = None,
+    pseudonymise: bool = False,
+    caller: Column = None,
+    callee: Column = None,
+    start: Column = None,
+    duration: Column = None,
+    end: Column = None,
+    cell: Column = None,
+    direction: Column = None,
+    owner: Column = None,
+    other: Column = None,
+    kind: Column = None,
+    status: Column = None,
+    timezone: str | None = None,
+    input_timezone: str | None = None,
+    time_format: str | None = None,
+    region: str | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    subscribers: PathLike | None = None,
+    services: PathLike | None = None,
+    attributes: PathLike | None = None,
+    churn_labels: PathLike | None = None,
+    key: PathLike | None = None,
+    memory_limit: str | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    work_dir: PathLike | None = None,
+    calls_dir: PathLike | None = None,
+    progress: bool = False,
+    **more_settings: Any,
+) -> "Summary":
     """Add new or late call records to a results file, and update all that it holds."""
-    return _run(inputs, _path(database), _path(database), True, **options)
+    return _run(inputs, _path(database), _path(database), True, dict(locals()))
+
+
+@contextmanager
+def _up_to_date(path: Path) -> Iterator[Path]:
+    """The file itself or, if it has an earlier format, a temporary copy with this release's tables."""
+    from calltide.database import store
+
+    with store.open_results(path, udfs=[]) as con:
+        is_current = store.format_version(con, "results") == store.FORMAT_VERSION
+        only = store.recipe_of(con, "results").only
+    if is_current:
+        yield path
+        return
+    print(
+        f"{path} is from an earlier release, so a temporary copy is recomputed for the report."
+        " To update the file itself, run `calltide build` on it.",
+        file=sys.stderr,
+    )
+    with TemporaryDirectory() as folder:
+        yield build(path, Path(folder) / "updated.duckdb", only=only, progress=sys.stderr.isatty()).path
 
 
 def connect(database: PathLike | None = None, read_only: bool = True) -> "duckdb.DuckDBPyConnection":
@@ -124,14 +215,15 @@ def report(
     database: PathLike, port: int | None = None, no_browser: bool = False, html: PathLike | None = None
 ) -> None:
     """Serve the report on this machine until stopped, or write its summary pages to the file `html`."""
-    if html:
-        from calltide.report.static import write_html
+    with _up_to_date(_path(database)) as path:
+        if html:
+            from calltide.report.static import write_html
 
-        write_html(_path(database), _path(html))
-    else:
-        from calltide.report.server import serve
+            write_html(path, _path(html))
+        else:
+            from calltide.report.server import serve
 
-        serve(_path(database), port, not no_browser)
+            serve(path, port, not no_browser)
 
 
 def simulate(output: PathLike, **options: Any) -> Path:
@@ -144,8 +236,6 @@ def simulate(output: PathLike, **options: Any) -> Path:
 
 def demo(output: PathLike = "demo.duckdb", no_report: bool = False, **report_options: Any) -> None:
     """Simulate a small log, build it, print the summary and open the report."""
-    from tempfile import TemporaryDirectory
-
     with TemporaryDirectory() as folder:
         print(build(simulate(Path(folder) / "sample.parquet"), output, progress=True), flush=True)
     if not no_report:

@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import os
 import signal
 import sys
@@ -39,11 +40,21 @@ def assignment(text: str) -> tuple[str, str]:
 
 
 def add_loading(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--subscribers",
+        metavar="auto|all|FILE",
+        help="whose calls the log covers (default: auto, as the calls show)",
+    )
+    parser.add_argument("--services", metavar="FILE", help="more numbers to treat as services")
+    parser.add_argument(
+        "--attributes", metavar="FILE", help="a number, then facts about the person, such as a tariff"
+    )
     parser.add_argument("--churn-labels", metavar="FILE", help="numbers that left, and when")
     parser.add_argument(
         "--key", metavar="FILE", help="the key of the pseudonyms (default: ~/.config/calltide/key)"
     )
     parser.add_argument("--quiet", action="store_true", help="show no progress bars")
+    parser.add_argument("--json", action="store_true", help="print the closing summary as JSON")
     add_fields(parser.add_argument_group("reading"), ReadOptions)
     add_fields(parser.add_argument_group("resources"), Resources)
 
@@ -127,7 +138,9 @@ def execute(command: str, options: dict[str, Any]) -> None:
         print_query(**options)
     elif command in ("build", "add"):
         options["settings"] = dict(options.get("settings", []))
-        print(getattr(calltide, command)(progress=not options.pop("quiet", False), **options))
+        as_json = options.pop("json", False)
+        summary = getattr(calltide, command)(progress=not options.pop("quiet", False), **options)
+        print(summary.as_json() if as_json else summary)
     elif result := getattr(calltide, command)(**options):
         print(*(result if isinstance(result, list) else [result]), sep="\n")
 
@@ -143,6 +156,11 @@ def main() -> None:
     options = vars(make_parser().parse_args())
     if options["command"] in ("build", "add"):
         signal.signal(signal.SIGINT, stop)
+        os.umask(0o077)  # Working files are in closed folders, and stay private if they are moved out.
+    else:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that temporary files go.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         execute(options.pop("command"), options)
     except BrokenPipeError:
@@ -150,5 +168,5 @@ def main() -> None:
     except (CalltideError, OSError) as error:
         sys.exit(f"calltide: {error}")
     except KeyboardInterrupt:
-        sys.exit(130)
+        os._exit(130)  # A running UDF would hold up an ordinary exit.
     gc.freeze()  # Spares the collections at exit.

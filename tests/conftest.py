@@ -5,7 +5,7 @@ import pytest
 
 import calltide
 from calltide.database.store import open_results
-from calltide.engine import pipeline
+from calltide.engine import runner
 from tests.support import log_table
 
 
@@ -21,7 +21,7 @@ def build(tmp_path_factory):
     def build(log, only=None, threads=1, **options):
         path = folder / f"{next(numbers)}.duckdb"
         if isinstance(log, list) and not log:
-            with mock.patch.object(pipeline, "require_calls"):
+            with mock.patch.object(runner.Runner, "check"):
                 calltide.build(log_table([("a", "a", "2024-05-06 10:00", 5)]), path, only=only, **options)
         else:
             is_rows = isinstance(log, list) and isinstance(log[0], tuple)

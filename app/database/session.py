@@ -24,6 +24,10 @@ def column(con: Connection, sql: str, *parameters: object) -> list[Any]:
     return [row[0] for row in con.execute(sql, parameters).fetchall()]
 
 
+def first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0]
+
+
 def open_session(threads: int | None = None, spill: Path | None = None) -> Connection:
     """An empty in-memory database. It spills only to the given folder."""
     con = duckdb.connect(

@@ -1,5 +1,7 @@
 """Keeps text as text when a CSV file is opened in a spreadsheet."""
 
+import re
+
 import duckdb
 
 from calltide.database.quoting import identifier, literal
@@ -17,5 +19,6 @@ def guard_text(
         cell = f"#{position}"
         if kind.id == "varchar":
             cell = f"if(regexp_matches({cell}, {literal(risky)}), '''' || {cell}, {cell})"
-        columns.append(f"{cell} as {identifier(name)}")
+        heading = f"'{name}" if re.search(risky, name) else name
+        columns.append(f"{cell} as {identifier(heading)}")
     return rows.project(", ".join(columns))

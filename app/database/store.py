@@ -1,27 +1,28 @@
-"""The results file: recognising one, what it records of its build, and keeping what users made in it."""
+"""The results file: recognising one, opening it, and what it records of its build."""
 
 import json
-import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import duckdb
 
 import calltide.udf
-from calltide.database.quoting import identifier, literal
-from calltide.database.session import Connection, column, open_session, value
+from calltide.database.quoting import literal
+from calltide.database.session import Connection, column, first_line, open_session, value
 from calltide.database.udfs import Udfs
 from calltide.errors import CalltideError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+IF_DAMAGED = "If it is damaged, restore a copy, or delete it and build it again."
 
 
 class Recipe(NamedTuple):
     """How a file was built, which `add` and a rebuild go by."""
 
     settings: dict[str, Any]  # Only those that the user chose.
-    read_options: dict[str, Any]
+    read_options: dict[str, Any]  # Those given to `build`, and the region of all its numbers.
     only: list[str] | None
     key_id: str | None
     code_digest: str
@@ -36,6 +37,33 @@ def is_database(path: Path) -> bool:
         return file.read(12)[8:] == b"DUCK"
 
 
+def check_name(path: Path) -> None:
+    """Refuse to make a file that DuckDB would not open as it should."""
+    if not path.parent.is_dir():
+        raise CalltideError(f"The folder {path.parent} does not exist.")
+    if odd := {"?", "\\"} & set("".join(path.parts[1:])):
+        raise CalltideError(
+            f"DuckDB cannot keep a file with {min(odd)} in its path. Choose another than {path}."
+        )
+    if path.name.lower().split(".")[0] == "internal":
+        raise CalltideError(
+            f"DuckDB would take {path.name} for the schema `internal` in it. Choose another name."
+        )
+
+
+@contextmanager
+def explaining_damage(path: Path) -> Iterator[None]:
+    """DuckDB has no class for a wrong checksum, and names the file in any other failure to read it."""
+    try:
+        yield
+    except duckdb.Error as error:
+        if type(error) is duckdb.Error or (
+            isinstance(error, duckdb.IOException) and f'"{path}"' in str(error)
+        ):
+            raise CalltideError(f"Cannot read {path}. {IF_DAMAGED} {first_line(error)}") from error
+        raise
+
+
 def attach(con: Connection, path: Path, name: str, read_only: bool = True) -> Recipe:
     """Attach a results file, or say why it is not one."""
     if not path.exists():
@@ -45,20 +73,35 @@ def attach(con: Connection, path: Path, name: str, read_only: bool = True) -> Re
         raise not_ours
     try:
         con.execute(f"attach {literal(path)} as {name} (type duckdb, read_only {read_only})")
+        version = format_version(con, name)
+    except (duckdb.CatalogException, duckdb.BinderException, IndexError):
+        raise not_ours from None
     except duckdb.Error as error:
         raise CalltideError(
-            f"Cannot open {path}. If a program has it open for writing, close that. {error}"
+            f"Cannot open {path}. If a program has it open for writing, close that. {IF_DAMAGED}"
+            f" {first_line(error)}"
         ) from None
-    try:
-        version = value(con, f"select format_version from {name}.main.calltide_info")
-    except (duckdb.Error, IndexError):
-        raise not_ours from None
     if version > FORMAT_VERSION:
         raise CalltideError(
             f"{path} has format version {version}, and Calltide {calltide.__version__} reads up to"
             f" version {FORMAT_VERSION}. Upgrade Calltide to open this newer file."
         )
-    return Recipe(**json.loads(value(con, f"select recipe from {name}.main.calltide_info")))
+    return recipe_of(con, name)
+
+
+def recipe_of(con: Connection, database: str) -> Recipe:
+    return Recipe(**json.loads(value(con, f"select recipe from {database}.main.calltide_info")))
+
+
+def format_version(con: Connection, database: str) -> int:
+    return value(con, f"select format_version from {database}.main.calltide_info")
+
+
+def require_call_files(path: Path, recipe: Recipe) -> None:
+    if recipe.calls_dir and not Path(recipe.calls_dir).is_dir():
+        raise CalltideError(
+            f"{path} keeps its calls in {recipe.calls_dir}, which is gone. Put that folder back."
+        )
 
 
 def open_results(
@@ -84,50 +127,17 @@ def write_recipe(con: Connection, recipe: Recipe) -> None:
     )
 
 
+def log_of(path: Path) -> Path:
+    """Where DuckDB writes what a client commits, until the client closes the file."""
+    return path.with_name(f"{path.name}.wal")
+
+
 def settle_log(path: Path) -> None:
-    """Fold into the file the write-ahead log that a crashed client left, which a swap would orphan."""
-    if path.with_name(f"{path.name}.wal").exists() and path.exists():
+    """Fold into the file the log that a crashed client left, which a swap would orphan."""
+    if log_of(path).exists() and path.exists():
         for read_only in (True, False):
             with open_session() as con:
                 attach(con, path, "previous", read_only)
-
-
-def objects_in(con: Connection, database: str) -> dict[str, list[str]]:
-    """What a database holds, by schema.name, with the kinds that DROP takes."""
-    rows = con.execute(
-        """
-        select schema_name || '.' || name, list(distinct kind)
-        from (
-            select database_name, schema_name, table_name as name, 'table' as kind from duckdb_tables()
-            union all select database_name, schema_name, view_name, 'view' from duckdb_views()
-            union all select database_name, schema_name, sequence_name, 'sequence' from duckdb_sequences()
-            union all
-            select database_name, schema_name, type_name, 'type' from duckdb_types() where not internal
-            union all
-            select
-                database_name, schema_name, function_name, if(function_type = 'macro', 'macro', 'macro table')
-            from duckdb_functions()
-        )
-        where database_name = ? group by all
-        """,
-        [database],
-    )
-    return dict(rows.fetchall())
-
-
-def users_objects(con: Connection, database: str, recipe: Recipe) -> list[str]:
-    return sorted(objects_in(con, database).keys() - {*recipe.objects})
-
-
-def copy_users_objects(con: Connection, source: Path, recipe: Recipe, scratch: Path) -> None:
-    """Copy into `results` all that is not Calltide's own, with its keys, indexes and comments."""
-    shutil.copyfile(source, scratch)
-    con.execute(f"attach {literal(scratch)} as theirs")
-    for name, kinds in objects_in(con, "theirs").items():
-        for kind in kinds if name in recipe.objects else []:
-            con.execute(f"drop {kind} theirs.{'.'.join(map(identifier, name.split('.')))}")
-    con.execute("copy from database theirs to results; detach theirs")
-    scratch.unlink()
 
 
 def public_tables(con: Connection) -> list[str]:

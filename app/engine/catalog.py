@@ -6,9 +6,9 @@ from calltide.engine.steps import Step
 
 
 def use_results(con: Connection) -> None:
-    """Let SQL files name the tables of the database `results` without a schema."""
+    """Let SQL files name tables without a schema. Users write to `main`, so it is searched last."""
     con.execute("create schema if not exists results.internal")
-    con.execute("set search_path = 'results.main,results.internal'")
+    con.execute("set search_path = 'results.internal,results.main'")
 
 
 def define(con: Connection, step: Step) -> None:

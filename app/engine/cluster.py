@@ -1,10 +1,12 @@
 """Runs partitioned steps on Dask workers, which exchange Parquet files through a shared folder."""
 
 import hashlib
+import secrets
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from calltide.database.private_files import make_folder
 from calltide.database.session import Connection
 from calltide.engine.catalog import add_comments, define
 from calltide.engine.partitions import WHOLE, Partitioner, keyed_inputs
@@ -52,8 +54,11 @@ class ClusterRunner(Runner):
         self.folder = self.shared.open_job(job)
         self.staging = self.folder / "staging"
         if self.calls_root:
-            (self.calls_root / job).mkdir(exist_ok=True)
-            self.calls_dir = str(self.calls_root / job)
+            note = folder / "calls-dir"  # A resumed job keeps its folder, and no other ever gets it.
+            if not (note.exists() and (name := note.read_text())):
+                note.write_text(name := secrets.token_hex(8))
+            make_folder(self.calls_root / name)
+            self.calls_dir = str(self.calls_root / name)
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> "Future":
         return self.client.submit(function, self.terms, *arguments, pure=False)

@@ -1,20 +1,21 @@
 """What a build or an `add` is to do, once the request has been set against the files that exist."""
 
 import hashlib
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from calltide.database import store
-from calltide.database.privacy import key_id, load_key
-from calltide.database.session import Connection
+from calltide.database.keys import key_id, load_key
+from calltide.database.objects import Entry, users_entries, users_schemas
+from calltide.database.session import Connection, value
 from calltide.database.store import Recipe
+from calltide.engine import loading, seals
+from calltide.engine.planning import plan
 from calltide.engine.resources import Resources
-from calltide.engine.steps import FILES, Step, code_digest, plan, step
+from calltide.engine.steps import FILES, Step, code_digest
 from calltide.errors import CalltideError
 from calltide.readers.options import ReadOptions
-
-ALWAYS_BUILT = ["calltide_info", "given_churn", "excluded_rows", "subscribers", "calls", "days"]
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,24 @@ class Request:
     only: list[str] | None
     settings: dict[str, Any]
     read_options: dict[str, Any]
-    churn_labels: Path | None
+    side_files: dict[str, Path | str]  # By option. `subscribers` may be a word instead.
     pseudonymise: bool
     key: Path | None
     resources: Resources
+    notices: list[str] = field(default_factory=list)  # For the closing summary.
+
+    @property
+    def reads_numbers(self) -> bool:
+        return bool(self.sources) or any(isinstance(each, Path) for each in self.side_files.values())
+
+
+class Earlier(NamedTuple):
+    """A results file that exists, attached under `name`."""
+
+    path: Path
+    name: str
+    recipe: Recipe
+    theirs: list[Entry]  # Its user's objects.
 
 
 @dataclass(frozen=True)
@@ -39,74 +54,140 @@ class Job:
     request: Request
     recipe: Recipe
     steps: list[Step]
-    previous: Recipe | None  # The target's, attached as `previous`.
-    origin: str | None  # The name under which the origin is attached.
+    previous: Earlier | None  # The target.
+    origin: Earlier | None
+    lender: Earlier | None  # Whose user's objects the new file gets.
     key: str | None
-    origin_key: str | None  # Set when the origin's numbers are still raw.
+    can_keep_rows: bool  # The target's results are what this job would make of the rows in it.
+
+    @property
+    def usual_options(self) -> ReadOptions:
+        return ReadOptions(**self.recipe.read_options)
 
     @property
     def read_options(self) -> ReadOptions:
-        return ReadOptions(**self.recipe.read_options)
+        return ReadOptions(**self.request.read_options)
 
     @property
     def is_incremental(self) -> bool:
         """Whether the draft starts as a copy of the target, with only stale rows to recompute."""
-        before = self.previous
-        is_current = (
-            before is not None and before.code_digest == self.recipe.code_digest and not before.calls_dir
+        is_local = not (
+            self.request.resources.scheduler or (self.previous and self.previous.recipe.calls_dir)
         )
-        return self.request.is_add and is_current and not self.request.resources.scheduler
+        return self.can_keep_rows and is_local
 
     def identity(self, *inputs: object) -> str:
         """Equal for two runs if one can take over the other's work."""
-        resources = asdict(replace(self.request.resources, memory_limit=None, threads=None))
+        request = self.request
+        resources = asdict(replace(request.resources, memory_limit=None, threads=None))
         resources["scheduler"] = bool(resources["scheduler"])
-        return hashlib.sha256(
-            repr((self.recipe, self.request.is_add, resources, inputs)).encode()
-        ).hexdigest()[:16]
+        terms = (
+            self.recipe,
+            request.is_add,
+            sorted(request.read_options.items()),
+            request.side_files,
+            resources,
+        )
+        return hashlib.sha256(repr((terms, inputs)).encode()).hexdigest()[:16]
 
 
-def steps_for(only: list[str] | None) -> list[Step]:
-    return plan([*ALWAYS_BUILT, *(only or (name for name in FILES if step(name).place != "inline"))])
+def open_earlier(con: Connection, path: Path, name: str) -> Earlier:
+    recipe = store.attach(con, path, name)
+    return Earlier(path, name, recipe, users_entries(con, name, recipe))
 
 
 def resolve(con: Connection, request: Request) -> Job:
-    """Attach the files that exist, read-only, which also keeps other writers away until the swap."""
-    previous = store.attach(con, request.target, "previous") if request.target.exists() else None
-    origin, inherited = None, Recipe({}, {}, None, None, "", [], None)
-    if request.origin == request.target and previous:
-        origin, inherited = "previous", previous
-    elif request.origin:
-        origin, inherited = "origin", store.attach(con, request.origin, "origin")
+    """Attach the files that exist, read-only, which also keeps other writers away."""
+    previous = open_earlier(con, request.target, "previous") if request.target.exists() else None
+    origin = previous if request.origin == request.target else None
+    if request.origin and not origin:
+        origin = open_earlier(con, request.origin, "origin")
+    if origin:
+        store.require_call_files(origin.path, origin.recipe)
+    inherited = origin.recipe if origin else Recipe({}, {}, None, None, "", [], None)
 
-    # A pseudonymised target stays so. Its key need not be at hand when no number is read.
-    is_pseudonymised = (
-        request.pseudonymise or request.key or inherited.key_id or (previous and previous.key_id)
-    )
-    reads_numbers = request.sources or request.churn_labels or not inherited.key_id
-    key = load_key(request.key, inherited.key_id) if is_pseudonymised and reads_numbers else None
-    if (
-        key
-        and previous
-        and not previous.key_id
-        and (theirs := store.users_objects(con, "previous", previous))
-    ):
-        raise CalltideError(
-            f"{request.target} holds your own {', '.join(theirs)}, which may have raw numbers in them."
-            " Write the pseudonymised results to a new file with -o."
-        )
-
+    key = choose_key(con, request, origin, previous)
     only = inherited.only if request.is_add else request.only
-    steps = steps_for(only)
+    steps = plan(only)
     recipe = Recipe(
         settings=dict(sorted((inherited.settings | request.settings).items())),
-        read_options=dict(sorted((inherited.read_options | request.read_options).items())),
+        read_options=dict(sorted(lasting_options(request, origin).items())),
         only=only,
         key_id=key_id(key) if key else inherited.key_id,
         code_digest=code_digest(),
         objects=sorted(
             ["internal.work_done", *(f"{s.place}.{s.name}" for s in steps if s.place != "inline")]
         ),
-        calls_dir=None,
+        calls_dir=inherited.calls_dir,
     )
-    return Job(request, recipe, steps, previous, origin, key, None if inherited.key_id else key)
+    lender = choose_lender(con, request, recipe, origin, previous)
+    can_keep_rows = (
+        request.is_add
+        and previous is not None
+        and previous.recipe._replace(settings=recipe.settings) == recipe
+        and not hides_a_name(con, previous.theirs)
+        and seals.is_intact(con, "previous", recipe)
+    )
+    return Job(request, recipe, steps, previous, origin, lender, key, can_keep_rows)
+
+
+def lasting_options(request: Request, origin: Earlier | None) -> dict[str, Any]:
+    """What is given to `add` is about its own files. But a first region respells every number, and lasts."""
+    if not origin:
+        return request.read_options
+    options, region = origin.recipe.read_options, request.read_options.get("region")
+    if not region or "region" in options:
+        return options
+    if origin.recipe.key_id and region.lower() != "none":
+        raise CalltideError(
+            "The file's pseudonyms cannot be respelled. Build it again from all its logs, with --region."
+        )
+    return options | {"region": region}
+
+
+def choose_key(
+    con: Connection, request: Request, origin: Earlier | None, previous: Earlier | None
+) -> str | None:
+    """A pseudonymised file stays so, under its key. That is not needed when there is no number to hash."""
+    if origin and origin.recipe.key_id:
+        is_needed = request.key or request.reads_numbers or loading.holds_raw_text(con, origin.name)
+        return load_key(request.key, origin.recipe.key_id) if is_needed else None
+    if previous and previous.recipe.key_id and not request.key:
+        return load_key(None, previous.recipe.key_id)
+    return load_key(request.key, None) if request.pseudonymise or request.key else None
+
+
+def choose_lender(
+    con: Connection, request: Request, recipe: Recipe, origin: Earlier | None, previous: Earlier | None
+) -> Earlier | None:
+    """The target keeps its user's objects. If it has none, it gets the origin's, unless those may be raw."""
+
+    def is_safe(file: Earlier) -> bool:
+        return bool(file.recipe.key_id or not recipe.key_id or not file.theirs)
+
+    def listed(file: Earlier) -> str:
+        return ", ".join(map(str, file.theirs))
+
+    if previous and not is_safe(previous):
+        raise CalltideError(
+            f"{request.target} holds your own {listed(previous)}, which may have raw numbers in them."
+            " Write the pseudonymised results to a new file with -o."
+        )
+    lenders = [each for each in (previous, origin) if each and is_safe(each)]
+    with_schemas = (each for each in lenders if users_schemas(con, each.name))
+    lender = next((each for each in lenders if each.theirs), None) or next(with_schemas, None)
+    if origin and origin.theirs and origin is not lender:
+        why = f"{request.target.name} keeps its own" if is_safe(origin) else "they may hold raw numbers"
+        request.notices.append(f"Your own {listed(origin)} stayed in {origin.path.name}: {why}.")
+    if lender and (clashes := {str(each).lower() for each in lender.theirs} & {*recipe.objects}):
+        raise CalltideError(f"Calltide needs the name of your own {', '.join(sorted(clashes))}. Rename that.")
+    return lender
+
+
+def hides_a_name(con: Connection, theirs: list[Entry]) -> bool:
+    """Whether Calltide's SQL could take one of a user's objects for its own, or for one of DuckDB's."""
+    if any(each.schema == "internal" and each.name.lower() in FILES for each in theirs):
+        return True
+    names = [each.name.lower() for each in theirs if each.kind.startswith("macro")]
+    taken = "select bool_or(function_name in ?) from duckdb_functions() where internal"
+    return bool(names) and (not FILES.keys().isdisjoint(names) or value(con, taken, names))

@@ -7,12 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from calltide.database.quoting import literal
-from calltide.database.session import Connection, value
+from calltide.database.session import Connection, column, value
 from calltide.engine.catalog import define
-from calltide.engine.steps import step
-from calltide.readers.labels import read_churn_labels
-from calltide.readers.numbers import canonical_numbers
-from calltide.readers.options import ReadOptions
+from calltide.engine.numbering import Numbering
+from calltide.engine.steps import step, steps_with
 from calltide.readers.sources import Source
 from calltide.readers.staging import Staged, parsed_rows
 from calltide.settings import SETTINGS
@@ -26,80 +24,91 @@ def source_id(con: Connection, source: Source) -> int:
         with source.open("rb") as file:
             digest = hashlib.file_digest(file, lambda: hashlib.sha256(bytes(Path(source.name))))
     else:
-        digest = hashlib.sha256()
+        digest = hashlib.sha256(repr(source.column_names).encode())
         for batch in source.to_batches():
             digest.update(batch.serialize())
     return int.from_bytes(digest.digest()[:8]) >> 1
 
 
+def keyed(id_: int, key: str | None) -> int:
+    """A plain hash would confirm a guess at a file's numbers. Keyed ones are negative."""
+    if key is None or id_ < 0:
+        return id_
+    return -1 - (int.from_bytes(hashlib.sha256(f"{key} source {id_}".encode()).digest()[:8]) >> 1)
+
+
+def holds_raw_text(con: Connection, database: str) -> bool:
+    """Release 0.1.1 could leave raw numbers and names in a file that it marked as pseudonymised."""
+    define(con, step("is_pseudonym"))
+    texts = f"""
+        select number from {database}.internal.numbers
+        union all select number from {database}.internal.given_churn
+        union all select source from {database}.main.sources
+    """
+    return value(con, f"select exists (from ({texts}) where not is_pseudonym(number))")
+
+
 def create_tables(con: Connection) -> None:
-    for name in ("calltide_info", "sources", "numbers", "given_churn"):
-        define(con, step(name))
+    for each in (step("sources"), step("numbers"), *steps_with("always")):
+        if "loaded" in each.traits:
+            define(con, each)
 
 
-def copy_origin(con: Connection, origin: str, key: str | None) -> None:
-    """Take over what an earlier results file read, except its records, which need new days."""
-    for table, name in [
-        ("main.sources", "source"),
-        ("internal.numbers", "number"),
-        ("internal.given_churn", "number"),
-    ]:
-        con.execute(
-            f"insert into {table} select * replace (pseudonym({name}, ?) as {name}) from {origin}.{table}",
-            [key],
-        )
-
-
-def canonical(con: Connection, spellings: str, options: ReadOptions, key: str | None) -> str:
-    """A query for each spelling's number. Raw numbers in the file count when spellings are compared."""
-    known = "" if key else "union select number from internal.numbers"
+def keep_link_salt(con: Connection, earlier: str | None) -> None:
     con.execute(
-        f"create or replace temp table spellings as select distinct spelling from ({spellings} {known})"
+        f"insert into link_salt {f'from {earlier}.internal.link_salt' if earlier else step('link_salt').sql}"
     )
-    numbers = canonical_numbers(con, "spellings", options)
-    return f"select spelling, pseudonym(number, {literal(key)}) as number from {numbers} where number notnull"
 
 
-def staged_records(con: Connection, staged: dict[int, Staged], options: ReadOptions, key: str | None) -> str:
-    """Add the staged files to `sources` and `numbers`, and return a query for their records."""
+def stored_records(con: Connection, origin: str, numbering: Numbering) -> str:
+    """Take over an earlier file's sources, and return a query for its records with their new keys."""
+    ids = column(con, f"select source_id from {origin}.main.sources")
+    con.execute(
+        "create temp table new_ids as select unnest(?::bigint[]) as source_id, unnest(?::bigint[]) as new_id",
+        [ids, [keyed(each, numbering.key) for each in ids]],
+    )
+    con.execute(f"""
+        insert into main.sources
+        select new_id, {numbering.hidden("source")}, n_rows, has_local_time, reading
+        from {origin}.main.sources join new_ids using (source_id)
+        order by {"new_id" if numbering.is_pseudonymised else "sources.rowid"}
+    """)
+    return f"""
+        select
+            new_id as source_id, callers.number_key as caller_key, callees.number_key as callee_key,
+            stored.* exclude (source_id, caller_key, callee_key, day)
+        from {origin}.internal.records as stored
+        join new_ids using (source_id)
+        left join stored_keys as callers on callers.stored_key = stored.caller_key
+        left join stored_keys as callees on callees.stored_key = stored.callee_key
+    """
+
+
+def parties(staged: dict[int, Staged]) -> str:
+    parsed = parsed_rows(list(staged.values()))
+    return f"select caller as spelling from ({parsed}) union all select callee from ({parsed})"
+
+
+def staged_records(con: Connection, staged: dict[int, Staged], key: str | None) -> str:
+    """Add the staged files to `sources`, and return a query for their records."""
+    # Files come in the order of their names, which may be their owners' numbers.
     con.executemany(
         "insert into main.sources values (?, pseudonym(?, ?), ?, ?, ?)",
         [
             [id_, each.name, key, each.rows, each.has_local_time, json.dumps(each.reading)]
-            for id_, each in staged.items()
+            for id_, each in (sorted(staged.items()) if key else staged.items())
         ],
     )
-    parsed = f"({parsed_rows(list(staged.values()))})"
-    parties = f"select caller as spelling from {parsed} union all select callee from {parsed}"
-    con.execute(f"create temp table new_numbers as {canonical(con, parties, options, key)}")
-    con.execute("""
-        insert into internal.numbers
-        select (select count(*) from internal.numbers) + row_number() over (order by number), number
-        from (select number from new_numbers except select number from internal.numbers);
-        create temp table spelling_keys as
-        select spelling, number_key from new_numbers join internal.numbers using (number);
-        drop table new_numbers; drop table spellings
-    """)
     return f"""
         select
             {list(staged)}[source_index::bigint + 1] as source_id,
             callers.number_key as caller_key,
             callees.number_key as callee_key,
             parsed.* exclude (caller, callee)
-        from {parsed} as parsed
+        from ({parsed_rows(list(staged.values()))}) as parsed
         left join spelling_keys as callers on callers.spelling = parsed.caller
         left join spelling_keys as callees on callees.spelling = parsed.callee
     """
-
-
-def write_churn_labels(con: Connection, path: Path, options: ReadOptions, key: str | None) -> None:
-    con.register("labels", read_churn_labels(con, path, options))
-    numbers = canonical(con, "select spelling from labels", options, key)
-    con.execute(f"""
-        delete from internal.given_churn;
-        insert into internal.given_churn
-        select number, min(churned_on) from labels join ({numbers}) using (spelling) group by number
-    """)
 
 
 def write_settings(con: Connection, settings: dict[str, Any]) -> None:
@@ -118,6 +127,8 @@ def write_settings(con: Connection, settings: dict[str, Any]) -> None:
     con.execute("insert into main.settings from given_settings")
 
 
-def set_undated_records(con: Connection, queries: list[str]) -> None:
+def set_undated_records(con: Connection, queries: list[str], is_pseudonymised: bool = False) -> None:
     union = " union all by name ".join(f"({query})" for query in queries)
-    con.execute(f"create or replace temp view undated_records as {union}")
+    con.execute(f"create or replace temp view given_records as {union}")
+    rows = step("shuffled_lines").sql if is_pseudonymised else "from given_records"
+    con.execute(f"create or replace temp view undated_records as {rows}")

@@ -7,24 +7,12 @@ from math import ceil
 from calltide.database.quoting import literal
 from calltide.database.session import Connection, column, value
 from calltide.engine.catalog import columns_of
-from calltide.engine.steps import Step, step
-from calltide.errors import StoppedError
+from calltide.engine.steps import Step, step, steps_with
 
 WHOLE = "true"
-BYTES_PER_CALL = 300  # What the hungriest step, forests, needs for each call of its range.
+BYTES_PER_CALL = 300  # What the hungriest step needs for each call of its range.
 MOST_CALLS = 4_000_000  # Larger ranges are no faster, and lose more when a build is stopped.
 COSTLY_KEYS = 400
-SAMPLED_PER_RANGE = 10_000
-
-CALLS_PER_KEY = {
-    "day": "select day as key, count(*) as weight from internal.records where day is not null group by 1",
-    # Only the shares matter, so a sample of the calls will do.
-    "subscriber_id": """
-        select key, count(*) as weight
-        from (select unnest([caller_id, callee_id]) as key from main.calls where hash(call_id) % {one_in} = 0)
-        group by key
-    """,
-}
 
 
 def keyed_inputs(con: Connection, of: Step) -> list[Step]:
@@ -56,30 +44,21 @@ class Partitioner:
         self.workers = workers
         self.known_cuts: dict[str, list[object]] = {}
 
-    @cached_property
-    def n_rows(self) -> int:
-        return value(self.con, "select count(*) from internal.records")
+    def weights(self, key: str) -> str:
+        """A query for each `key` and its `weight`, its share of the work."""
+        return next(each.sql for each in steps_with("weights") if each.key == key)
 
     @cached_property
     def n_ranges(self) -> int:
-        return ceil(max(self.n_rows, 1) / self.most_calls / self.workers) * self.workers
-
-    def require_room_for_rpis(self, days: str) -> None:
-        n_calls = value(self.con, f"select coalesce(max(n_calls), 0) from main.days where {days}")
-        if n_calls * BYTES_PER_CALL > self.memory:
-            gigabytes = ceil(n_calls * BYTES_PER_CALL / 1e8) / 10
-            raise StoppedError(
-                f"The busiest day has {n_calls:,} calls, and its RPIs are found in one piece. Give a"
-                f" --memory-limit of {gigabytes:g}GB or more, and each thread of a cluster twice that."
-            )
+        n_rows = value(self.con, f"select coalesce(sum(weight), 1) from ({self.weights('day')})")
+        return ceil(n_rows / self.most_calls / self.workers) * self.workers
 
     def conditions(self, of: Step) -> list[str]:
         """SQL conditions on the step's key that every value meets exactly once."""
         if not of.key:
             return [WHOLE]
         if of.key not in self.known_cuts:
-            one_in = self.n_rows // (self.n_ranges * SAMPLED_PER_RANGE) + 1
-            self.known_cuts[of.key] = self.cuts(CALLS_PER_KEY[of.key].format(one_in=one_in), self.n_ranges)
+            self.known_cuts[of.key] = self.cuts(self.weights(of.key), self.n_ranges)
         cuts = self.known_cuts[of.key]
         if "costly" in of.traits:
             cuts = sorted({*cuts, *self.costly_cuts(of)})  # type: ignore[type-var]

@@ -3,43 +3,45 @@
 import json
 import shutil
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import duckdb
 
 from calltide.database import store
-from calltide.database.session import Connection, column, limit_memory, open_session, value
-from calltide.database.udfs import Udfs
-from calltide.engine import loading
+from calltide.database.objects import attach_users_objects, copy_users_objects
+from calltide.database.session import Connection, column, first_line, limit_memory, open_session
+from calltide.engine import loading, seals, side_files
 from calltide.engine.catalog import define, use_results
-from calltide.engine.changes import among
-from calltide.engine.job import Job, Request, resolve
-from calltide.engine.partitions import WHOLE
+from calltide.engine.job import Earlier, Job, Request, resolve
+from calltide.engine.numbering import Numbering
+from calltide.engine.planning import with_checks
 from calltide.engine.progress import Progress
 from calltide.engine.runner import Runner
 from calltide.engine.steps import step
-from calltide.engine.summary import Summary, exclusion_counts, summarise
+from calltide.engine.summary import Summary, summarise
 from calltide.engine.tasks import RememberedTasks
 from calltide.engine.workspace import Workspace, fingerprint, locked, swap_in
-from calltide.errors import CalltideError, StoppedError
-from calltide.readers.sources import Source
-from calltide.readers.staging import stage_all
+from calltide.errors import StoppedError
+from calltide.readers.sources import WORK_SUFFIX, Source, listing
+from calltide.readers.staging import Staged, stage_all
 from calltide.settings import with_defaults
 
 
 def run(request: Request, show_progress: bool) -> Summary:
-    if not request.target.parent.is_dir():
-        raise CalltideError(f"The folder {request.target.parent} does not exist.")
-    with locked(request.target.with_name(f"{request.target.name}.calltide-work")) as workspace:
+    target = request.target
+    store.check_name(target)
+    with locked(target.with_name(target.name + WORK_SUFFIX)) as workspace:
         try:
-            store.settle_log(request.target)
-            before = fingerprint(request.target)
-            with open_session(request.resources.threads, workspace.spill) as con:
-                draft, summary = write_draft(con, resolve(con, request), workspace, show_progress)
-            if fingerprint(request.target) != before:
-                raise CalltideError(f"{request.target} was changed during the build, so it is left as it is.")
+            store.settle_log(target)
+            before = fingerprint(target)
+            with (
+                store.explaining_damage(request.origin or target),
+                open_session(request.resources.threads, workspace.spill) as con,
+            ):
+                draft, summary = write_draft(con, request, workspace, show_progress)
             if draft:
-                swap_in(draft, request.target)
+                swap_in(draft, target, before)
         except duckdb.OutOfMemoryException as error:
             raise StoppedError(
                 f"Out of memory. Raise --memory-limit or lower --threads. {first_line(error)}"
@@ -49,16 +51,12 @@ def run(request: Request, show_progress: bool) -> Summary:
     return summary
 
 
-def first_line(error: Exception) -> str:
-    return str(error).partition("\n")[0]
-
-
 def write_draft(
-    con: Connection, job: Job, workspace: Workspace, show_progress: bool
+    con: Connection, request: Request, workspace: Workspace, show_progress: bool
 ) -> tuple[Path | None, Summary]:
     """Returns the finished draft, or None if the target holds all the inputs already."""
-    request = job.request
     memory = limit_memory(con, request.resources.memory_limit)
+    job = resolve(con, request)
     progress = Progress([each.name for each in job.steps if each.kind == "table"], show_progress)
     with ExitStack() as stack:
         if request.resources.scheduler:
@@ -68,47 +66,66 @@ def write_draft(
         else:
             runner = Runner(con, memory, progress)
 
-        known = column(con, f"select source_id from {job.origin}.sources") if job.origin else []
-        ids = runner.map_tasks(loading.source_id, request.sources)
-        sources = {id_: source for id_, source in zip(ids, request.sources, strict=True) if id_ not in known}
-        if request.is_add and not (sources or request.churn_labels):
+        sources = new_sources(con, job, runner)
+        if job.can_keep_rows and not (sources or request.side_files or request.settings):
             con.execute("use previous")
-            return None, summarise(con, request.target, [])
+            return None, summarise(con, job)
 
-        others = [request.target, request.origin, request.churn_labels]
-        identity = job.identity(list(sources), [path and fingerprint(path) for path in others])
+        others = [request.target, request.origin, *request.side_files.values()]
+        identity = job.identity(
+            list(sources), [fingerprint(path) for path in others if isinstance(path, Path)]
+        )
         folder = workspace.open_job(identity)
-        draft = open_draft(con, job, folder, runner.udfs)
+        draft = open_draft(con, job, folder)
         runner.open_job(identity, folder, job.is_incremental)
         if not runner.finished_parts("records"):
             load(con, job, runner, sources)
         shutil.rmtree(runner.staging, ignore_errors=True)
-        run_steps(job, runner)
-        store.write_recipe(con, job.recipe._replace(calls_dir=runner.calls_dir))
-        summary = summarise(con, request.target, request.only or [])
+        for each in with_checks(job.steps, job.is_incremental):
+            runner.run(each)
+        finish(con, job, runner, folder)
+        summary = summarise(con, job)
         con.execute("checkpoint results; use memory; detach results")
     return draft, summary
 
 
-def open_draft(con: Connection, job: Job, folder: Path, udfs: Udfs) -> Path:
-    """Attach the draft as `results`. It starts with all of the target, or with what users made in it."""
+def new_sources(con: Connection, job: Job, runner: Runner) -> dict[int, Source]:
+    """The inputs that the file does not hold yet, by their ids."""
+    known = set(column(con, f"select source_id from {job.origin.name}.sources") if job.origin else [])
+    new, repeated = {}, []
+    for id_, source in zip(
+        runner.map_tasks(loading.source_id, job.request.sources), job.request.sources, strict=True
+    ):
+        stored_as = loading.keyed(id_, job.key)
+        if known & {id_, stored_as} or stored_as in new:
+            repeated.append(source if isinstance(source, Path) else "a table")
+        else:
+            new[stored_as] = source
+    if repeated:
+        job.request.notices.append(
+            f"Skipped, with the name and contents of an input already read: {listing(repeated)}."
+        )
+    return new
+
+
+def copy_of(con: Connection, file: Earlier, copy: Path) -> Path:
+    """A process loses its lock on a file when it closes any descriptor of it, so the lock is taken again."""
+    con.execute(f"detach {file.name}")
+    shutil.copyfile(file.path, copy)
+    store.attach(con, file.path, file.name)
+    return copy
+
+
+def open_draft(con: Connection, job: Job, folder: Path) -> Path:
+    """Attach the draft as `results`. It starts empty, or as a copy of the target."""
     draft, partial = folder / "draft", folder / "partial" / "draft"
     if not draft.exists():
         shutil.rmtree(partial.parent, ignore_errors=True)
         partial.parent.mkdir()
-        target, previous = job.request.target, job.previous
-        if job.is_incremental:
-            copying = udfs.pool.submit(shutil.copyfile, target, partial)
-            udfs.register(name for each in job.steps for name in each.udfs)  # Loads their libraries.
-            copying.result()
+        if job.previous and job.is_incremental:
+            copy_of(con, job.previous, partial)
         else:
             store.attach_draft(con, partial)
-            if previous and (theirs := store.users_objects(con, "previous", previous)):
-                if clashes := {name.lower() for name in theirs} & {*job.recipe.objects}:
-                    raise CalltideError(
-                        f"Calltide needs the name of your own {', '.join(clashes)}. Rename that."
-                    )
-                store.copy_users_objects(con, target, previous, partial.with_name("theirs"))
             con.execute("checkpoint results; detach results")
         partial.replace(draft)
     store.attach_draft(con, draft)
@@ -116,52 +133,75 @@ def open_draft(con: Connection, job: Job, folder: Path, udfs: Udfs) -> Path:
     return draft
 
 
+def finish(con: Connection, job: Job, runner: Runner, folder: Path) -> None:
+    """Record how the draft was made. A user's objects come last, so that no step takes one for its own."""
+    if runner.finished_parts("the file"):
+        return
+    lender = None if job.is_incremental else job.lender
+    if lender:
+        (folder / "theirs.wal").unlink(missing_ok=True)
+        attach_users_objects(con, copy_of(con, lender, folder / "theirs"), lender.recipe)
+    with runner.commit_as("the file"):
+        recipe = job.recipe._replace(calls_dir=runner.calls_dir)
+        store.write_recipe(con, recipe)
+        seals.seal(con, recipe)
+        if lender:
+            copy_users_objects(con)
+
+
+def stage(con: Connection, job: Job, runner: Runner, sources: dict[int, Source]) -> dict[int, Staged]:
+    if not sources:
+        return {}
+    earlier = column(con, f"select reading from {job.origin.name}.sources") if job.origin else []
+    runner.staging.mkdir(exist_ok=True)
+    tasks = RememberedTasks(runner.map_tasks, runner.staging, runner.progress)
+    files = stage_all(
+        list(sources.values()),
+        job.read_options,
+        runner.staging,
+        tasks,
+        list(map(json.loads, earlier)),
+        job.usual_options,
+    )
+    return dict(zip(sources, files, strict=True))
+
+
 def load(con: Connection, job: Job, runner: Runner, sources: dict[int, Source]) -> None:
     """Read the new sources, and store their rows after the origin's, in one transaction."""
-    staged = {}
-    if sources:
-        earlier = column(con, f"select reading from {job.origin}.sources") if job.origin else []
-        runner.staging.mkdir(exist_ok=True)
-        tasks = RememberedTasks(runner.map_tasks, runner.staging, runner.progress)
-        files = stage_all(
-            list(sources.values()), job.read_options, runner.staging, tasks, list(map(json.loads, earlier))
-        )
-        staged = dict(zip(sources, files, strict=True))
-
-    define(con, step("pseudonym"))
+    staged = stage(con, job, runner, sources)
+    for name in ("pseudonym", "is_pseudonym", "length_class"):
+        define(con, step(name))
+    origin, is_pseudonymised = job.origin, job.recipe.key_id is not None
+    numbering = Numbering(
+        con,
+        replace(job.read_options, region=job.read_options.region or job.usual_options.region),
+        job.key,
+        is_pseudonymised,
+        origin_is_pseudonymised=bool(origin and origin.recipe.key_id),
+        respells=bool(origin and origin.recipe.read_options != job.recipe.read_options),
+    )
     with runner.commit_as("records"), runner.progress.bar("storing", 1) as bar:
+        taken_over = origin.name if origin and not job.is_incremental else None
         if not job.is_incremental:
             loading.create_tables(con)
-            if job.origin:
-                loading.copy_origin(con, job.origin, job.origin_key)
-        old = [f"select * exclude (day) from {job.origin}.internal.records"] if job.origin else []
-        new = [loading.staged_records(con, staged, job.read_options, job.key)] if staged else []
-        if job.request.churn_labels:
-            loading.write_churn_labels(con, job.request.churn_labels, job.read_options, job.key)
+            has_salt = job.previous and "internal.link_salt" in job.previous.recipe.objects
+            loading.keep_link_salt(con, "previous" if has_salt else None)
+        numbering.assign_keys(taken_over, loading.parties(staged) if staged else None)
+        old = [loading.stored_records(con, taken_over, numbering)] if taken_over else []
+        if job.is_incremental:
+            old = ["select * exclude (day) from previous.internal.records"]
+        new = [loading.staged_records(con, staged, job.key)] if staged else []
+        if taken_over:
+            side_files.take_over(numbering, taken_over)
+        for option, given in job.request.side_files.items():
+            side_files.store(numbering, option, given)
         loading.set_undated_records(con, old + new)
         loading.write_settings(con, with_defaults(job.recipe.settings))
         if runner.changes and not runner.changes.has_changed("settings"):
             if new:
-                loading.set_undated_records(con, new)
+                loading.set_undated_records(con, new, is_pseudonymised)
                 runner.insert(step("records"))
         else:
+            loading.set_undated_records(con, old + new, is_pseudonymised)
             runner.load(step("records"))
         bar.finish_part()
-
-
-def run_steps(job: Job, runner: Runner) -> None:
-    """Each refusal comes as early as it can. Which days `add` needs room for is known only at their turn."""
-    for each in job.steps:
-        if each.name == "forests" and runner.changes:
-            runner.partitioner.require_room_for_rpis(among("day", runner.changes.stale_keys("forests")))
-        runner.run(each)
-        if each.name == "excluded_rows":
-            require_calls(runner.con)
-        if each.name == "days" and step("forests") in job.steps and not runner.changes:
-            runner.partitioner.require_room_for_rpis(WHOLE)
-
-
-def require_calls(con: Connection) -> None:
-    if not value(con, "select (select count(*) from records) > (select count(*) from excluded_rows)"):
-        reasons = "; ".join(f"{reason}: {count:,}" for reason, count in exclusion_counts(con).items())
-        raise CalltideError(f"The input holds no usable call ({reasons or 'it has no rows'}).")

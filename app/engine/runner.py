@@ -8,12 +8,14 @@ from typing import Any
 
 from calltide.database.session import Connection, column, free_memory, value
 from calltide.database.udfs import Udfs
+from calltide.engine import partitions
 from calltide.engine.catalog import define
 from calltide.engine.changes import EVERY_KEY, Changes, Keys, among
 from calltide.engine.partitions import WHOLE, Partitioner, query_for
 from calltide.engine.progress import Progress
 from calltide.engine.steps import Step
 from calltide.engine.tasks import Task
+from calltide.errors import CalltideError, StoppedError
 
 DONE = "done"
 
@@ -62,10 +64,23 @@ class Runner:
     def is_up_to_date(self, step: Step) -> bool:
         if "loaded" in step.traits or DONE in self.finished_parts(step.name):
             return True
-        return self.changes is not None and not (step.kind == "table" and self.changes.is_stale(step.name))
+        return self.changes is not None and step.kind == "table" and not self.changes.is_stale(step.name)
+
+    def check(self, step: Step) -> None:
+        """Stop at a check's first complaint. One with a key sees only the keys that will be computed."""
+        stale = self.changes.stale_keys(step.guarded) if self.changes and step.key else EVERY_KEY
+        self.con.execute(
+            f"set variable memory = {self.memory}; set variable bytes_per_call = {partitions.BYTES_PER_CALL}"
+        )
+        for complaint, can_resume in self.con.execute(
+            query_for(self.con, step, among(step.key, stale))
+        ).fetchall():
+            raise StoppedError(complaint) if can_resume else CalltideError(complaint)
 
     def run(self, step: Step) -> None:
-        if step.place == "inline":
+        if step.kind == "check":
+            self.check(step)
+        elif step.place == "inline":
             self.udfs.register(step.udfs)
             define(self.con, step)
         elif self.is_up_to_date(step):

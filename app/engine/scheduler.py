@@ -6,6 +6,7 @@ from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from calltide.database.private_files import make_folder
 from calltide.database.session import LEAST_MEMORY, Connection
 from calltide.engine.cluster import ClusterRunner, digest
 from calltide.engine.job import Request
@@ -35,7 +36,7 @@ def cluster_runner(
     with ExitStack() as stack:
         client = stack.enter_context(connect(str(resources.scheduler)))
         for each in filter(None, [folder, calls_root]):
-            each.mkdir(parents=True, exist_ok=True)
+            make_folder(each)
         shared = stack.enter_context(locked(folder / f"calltide-{digest(str(request.target))}"))
         shared.spill.mkdir()
         inputs = [source for source in request.sources if isinstance(source, Path)]

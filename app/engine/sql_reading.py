@@ -11,8 +11,10 @@ from calltide.engine.steps import FILES, Step
 
 KEYS = {"day": "day", "subscriber": "subscriber_id"}
 DIRECTIVE = re.compile(
-    r"build: (?P<place>internal|inline)? ?(?P<kind>table macro|macro|table|view)?(?P<parameters>\(.*\))?"
-    r"( per (?P<per>day|subscriber))?(?P<traits>(, (costly|lookup|loaded|bulky))*)"
+    r"build: (?P<place>internal|inline)? ?"
+    r"(?P<kind>table macro|macro|table|view|check)?(?P<parameters>\(.*\))?"
+    r"( per (?P<per>day|subscriber))?( before (?P<guarded>\w+))?"
+    r"(?P<traits>(, (costly|lookup|loaded|bulky|always|gathers|weights))*)"
     r"(, reads all of (?P<whole>\w+( and \w+)*))?"
 )
 
@@ -47,10 +49,11 @@ def read_step(name: str) -> Step:
         sql=sql,
         comment=" ".join(filter(None, about)),
         column_comments={c.alias_or_name: c.comments[-1].strip() for c in query.selects if c.comments},
-        place=directive["place"] or "main",
+        place="inline" if kind == "check" else directive["place"] or "main",
         kind=kind,
         parameters=directive["parameters"] or "",
         key=KEYS.get(directive["per"]),
+        guarded=directive["guarded"],
         traits=frozenset(re.findall(r"\w+", directive["traits"])),
         sliced_inputs=frozenset({table.name for table in tables} - whole),
         whole_inputs=frozenset(whole | (functions & FILES.keys())),

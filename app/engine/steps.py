@@ -1,8 +1,7 @@
-"""The steps of a build, one for each SQL file, and their order."""
+"""The steps of a build, one for each SQL file."""
 
 import hashlib
 import pickle
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -11,7 +10,6 @@ from pathlib import Path
 
 import calltide.sql
 import calltide.udf
-from calltide.errors import CalltideError
 
 ROOT = Path(calltide.sql.__file__).parent
 # The files in reading/ are the readers', which run them on each input.
@@ -28,9 +26,10 @@ class Step:
     comment: str
     column_comments: dict[str, str]
     place: str  # main, internal or inline
-    kind: str  # table, view, macro or table macro
+    kind: str  # table, view, macro, table macro or check
     parameters: str
     key: str | None
+    guarded: str | None  # The step that a check comes before.
     traits: frozenset[str]
     sliced_inputs: frozenset[str]  # Cut to a range of the step's key, if they have that column.
     whole_inputs: frozenset[str]
@@ -72,29 +71,21 @@ def step(name: str) -> Step:
     return all_steps()[name]
 
 
-def plan(targets: Iterable[str]) -> list[Step]:
-    """The targets and all that they need, each after its inputs."""
-    ordered: dict[str, Step] = {}
-
-    def visit(name: str) -> None:
-        if name not in FILES:
-            known = sorted(name for name in FILES if step(name).place == "main")
-            raise CalltideError(f"There is no table {name!r}. The tables are {', '.join(known)}.")
-        if name not in ordered:
-            for need in step(name).needs:
-                visit(need)
-            ordered[name] = step(name)
-
-    for target in targets:
-        visit(target)
-    return list(ordered.values())
+def steps_with(trait: str) -> list[Step]:
+    return [each for each in all_steps().values() if trait in each.traits]
 
 
 @cache
 def code_digest() -> str:
     """Changes with any file that can change a result."""
     engine = Path(__file__).parent
-    folders = [str(engine), str(engine.with_name("readers")), *calltide.sql.__path__, *calltide.udf.__path__]
+    folders = [
+        str(engine),
+        str(engine.with_name("readers")),
+        str(engine.with_name("database")),
+        *calltide.sql.__path__,
+        *calltide.udf.__path__,
+    ]
     digest = hashlib.sha256(calltide.__version__.encode())
     for folder in folders:
         for path in sorted(Path(folder).rglob("*")):

@@ -1,16 +1,15 @@
 """What a build read, excluded and found."""
 
+import json
 import textwrap
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from calltide.database.quoting import identifier
 from calltide.database.session import Connection, column, value
-from calltide.database.store import public_tables
-from calltide.engine.steps import FILES
+from calltide.engine.job import Job
 
-SUBJECTS = ("reading", "burst", "threshold", "model", "propagation", "churn")
-FINDINGS = [f"{subject}_findings" for subject in SUBJECTS]
+WIDTH = 110
 
 
 @dataclass(frozen=True)
@@ -20,55 +19,44 @@ class Summary:
     path: Path
     rows: int
     calls: int
-    subscribers: int
+    subscribers: int  # Every number in a call, outsiders too.
     excluded: dict[str, int]
+    opening: str
+    notices: list[str]  # About this run, such as files that were passed over. The results file has none.
     findings: list[str]
 
     def __fspath__(self) -> str:
         return str(self.path)
 
     def __str__(self) -> str:
-        lines = [
-            f"Read {self.rows:,} rows: kept {self.calls:,} calls among {self.subscribers:,} subscribers,"
-            f" excluded {sum(self.excluded.values()):,}."
-        ]
-        lines += [f"{count:>13,}  {reason}" for reason, count in self.excluded.items()]
+        lines = [self.opening, *(f"{count:>13,}  {reason}" for reason, count in self.excluded.items())]
         lines += [
-            textwrap.fill(finding, 110, initial_indent="- ", subsequent_indent="  ")
-            for finding in self.findings
+            textwrap.fill(
+                sentence,
+                WIDTH,
+                initial_indent="- ",
+                subsequent_indent="  ",
+                break_long_words=False,
+                break_on_hyphens=False,
+            )
+            for sentence in self.notices + self.findings
         ]
         return "\n".join([*lines, f"The results are in {self.path}"])
 
-
-def exclusion_counts(con: Connection) -> dict[str, int]:
-    return dict(
-        con.execute("select reason, count(*) from excluded_rows group by 1 order by 2 desc, 1").fetchall()
-    )
+    def as_json(self) -> str:
+        return json.dumps(asdict(self), default=str, indent=2)
 
 
-def summarise(con: Connection, path: Path, asked_for: list[str]) -> Summary:
+def summarise(con: Connection, job: Job) -> Summary:
     """The summary of the database in use. Tables that were asked for by name are counted."""
-
-    def count(table: str) -> int:
-        return value(con, f"select count(*) from {identifier(table)}")
-
-    tables = [name for name in public_tables(con) if name in FILES]
-    subjects = [name for name in FINDINGS if name in tables]
-    findings = [
-        text for name in subjects for text in column(con, f"select finding from {name} order by position")
-    ]
-    hour = value(con, "select day_start_hour from settings")
-    if not subjects and not value(con, "select bool_and(has_local_time) from sources"):
-        findings.append(
-            f"The log has no local time, so days start at {hour:02}:00 on its own clock: the quietest hour,"
-            " unless you set day_start_hour. Give --timezone for local days."
-        )
-    findings += [f"{name} has {count(name):,} rows." for name in asked_for if name in tables]
+    ((rows, calls, numbers, excluded, opening),) = con.execute(
+        "select n_rows, n_calls, n_numbers, excluded, opening from internal.closing_counts"
+    ).fetchall()
+    findings = column(con, "select finding from main.findings")
+    for each in job.steps:
+        if each.name in (job.request.only or []) and each.place == "main" and each.kind in ("table", "view"):
+            n_rows = value(con, f"select count(*) from {identifier(each.name)}")
+            findings.append(f"{each.name} has {n_rows:,} row{'s' * (n_rows != 1)}.")
     return Summary(
-        path,
-        rows=value(con, "select sum(n_rows) from sources"),
-        calls=count("calls"),
-        subscribers=count("subscribers"),
-        excluded=exclusion_counts(con),
-        findings=findings,
+        job.request.target, rows, calls, numbers, excluded or {}, opening, job.request.notices, findings
     )

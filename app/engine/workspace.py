@@ -3,12 +3,14 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from calltide.database.privacy import owner_only
+from calltide.database import store
+from calltide.database.private_files import replace_keeping_access
+from calltide.database.session import open_session
 from calltide.errors import CalltideError, StoppedError
 
 
@@ -31,24 +33,30 @@ class Workspace:
 
 @contextmanager
 def locked(root: Path) -> Iterator[Workspace]:
-    """Work in a folder alone. It is removed after a success or a refusal, and kept for resuming otherwise."""
+    """Work in a closed folder alone. It goes after a success or a refusal, and else is kept for resuming."""
     workspace = Workspace(root)
-    with owner_only():
-        root.mkdir(exist_ok=True)
-        try:
-            lock = FileLock(root / "lock", timeout=0, mode=0o600).acquire()
-        except Timeout:
-            raise CalltideError("Another build of this file is running. Wait for it to end.") from None
-        with lock:
-            shutil.rmtree(workspace.spill, ignore_errors=True)
-            try:
-                yield workspace
-            except CalltideError as error:
-                holds_other_job = workspace.job is None and any(root.glob("job-*"))
-                if not isinstance(error, StoppedError) and not holds_other_job:
-                    shutil.rmtree(root, ignore_errors=True)
-                raise
+    root.mkdir(mode=0o700, exist_ok=True)
+    root.chmod(0o700)
+    try:
+        lock = FileLock(root / "lock", timeout=0, mode=0o600).acquire()
+    except Timeout:
+        raise CalltideError("Another build of this file is running. Wait for it to end.") from None
+    with ExitStack() as afterwards, lock:
+
+        def remove() -> None:
             shutil.rmtree(root, ignore_errors=True)
+            if os.name == "nt":  # Windows keeps the lock's file until it is released.
+                afterwards.callback(shutil.rmtree, root, ignore_errors=True)
+
+        shutil.rmtree(workspace.spill, ignore_errors=True)
+        try:
+            yield workspace
+        except CalltideError as error:
+            holds_other_job = workspace.job is None and any(root.glob("job-*"))
+            if not isinstance(error, StoppedError) and not holds_other_job:
+                remove()
+            raise
+        remove()
 
 
 def fingerprint(path: Path) -> tuple[int, ...]:
@@ -59,7 +67,20 @@ def fingerprint(path: Path) -> tuple[int, ...]:
     return status.st_ino, status.st_size, status.st_mtime_ns
 
 
-def swap_in(draft: Path, target: Path) -> None:
-    with draft.open("rb+") as file:
-        os.fsync(file.fileno())
-    draft.replace(target)
+def swap_in(draft: Path, target: Path, before: tuple[int, ...]) -> None:
+    """Replace the target, unless somebody has written to it since `before` or is about to.
+
+    Attaching it fails if a writer has it open, and keeps new writers away. Windows does that itself.
+    """
+    with open_session(threads=1) as con:
+        if target.exists() and os.name == "posix":
+            try:
+                store.attach(con, target, "previous")
+            except CalltideError as error:
+                raise StoppedError(str(error)) from None
+        if fingerprint(target) != before or (before and store.log_of(target).exists()):
+            raise CalltideError(
+                f"{target} was changed during the build, so it is left as it is. Run this again."
+            )
+        store.log_of(target).unlink(missing_ok=True)  # That of a deleted file would be applied to this one.
+        replace_keeping_access(draft, target)

@@ -2,21 +2,20 @@
 
 import re
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import quote
 from xml.sax.saxutils import escape
 
 import duckdb
 
-from calltide.database.privacy import owner_only
+from calltide.database import store
+from calltide.database.private_files import drafts_in, publish
 from calltide.database.quoting import identifier
 from calltide.database.session import Connection
 from calltide.database.spreadsheets import guard_text
 from calltide.database.store import open_results, public_tables
-from calltide.engine.steps import FILES
 from calltide.errors import CalltideError
+from calltide.outputs.aggregates import summaries
 
-LARGEST_HIDDEN_GROUP = 15
 GRAPHML_HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
 <key id="number" for="node" attr.name="number" attr.type="string"/>
@@ -26,16 +25,6 @@ GRAPHML_HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <graph edgedefault="directed">
 """
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-
-
-def summaries(con: Connection) -> dict[str, duckdb.DuckDBPyRelation]:
-    """Calltide's tables that count the people behind each row and name nobody, without their small groups."""
-    tables = {name: con.table(name) for name in public_tables(con) if name in FILES}
-    return {
-        name: rows.filter(f"n_people > {LARGEST_HIDDEN_GROUP}")
-        for name, rows in tables.items()
-        if "n_people" in rows.columns and not any(re.search("(_id|^number)$", each) for each in rows.columns)
-    }
 
 
 def write_graphml(rows: duckdb.DuckDBPyRelation, path: Path) -> None:
@@ -82,7 +71,8 @@ def export_results(database: Path, folder: Path, format: str, aggregates: bool) 
         raise CalltideError(
             f"{folder} holds other files. Write aggregates to a new folder, to share it safely."
         )
-    with owner_only(), open_results(database, udfs=[]) as con:
+    with store.explaining_damage(database), open_results(database, udfs=[]) as con:
+        store.require_call_files(database, store.recipe_of(con, "results"))
         if aggregates:
             tables = summaries(con)
         elif format == "graphml":
@@ -94,11 +84,10 @@ def export_results(database: Path, folder: Path, format: str, aggregates: bool) 
         files = {folder / f"{quote(name, safe=' ')}.{format}": rows for name, rows in tables.items()}
         if taken := [path for path in files if path.exists()]:
             raise CalltideError(f"{taken[0]} exists, and is left as it is. Export to another folder.")
-        folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=folder, prefix=".export-") as drafts:
+        with drafts_in(folder) as drafts:
             for path, rows in files.items():
                 try:
-                    WRITERS[format](rows, Path(drafts) / path.name)
+                    WRITERS[format](rows, drafts / path.name)
                 except duckdb.Error as error:
                     raise CalltideError(f"Cannot export {path.stem}: {error}") from None
-            return [(Path(drafts) / path.name).rename(path) for path in files]
+            return [publish(drafts / path.name, path) for path in files]

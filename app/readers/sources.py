@@ -2,7 +2,9 @@
 
 import glob
 import os
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -13,49 +15,82 @@ if TYPE_CHECKING:
 
 Source: TypeAlias = "Path | pyarrow.Table"
 
+WORK_SUFFIX = ".calltide-work"
 # What lies beside the logs in a folder: hidden files, lock files, markers, notes and results.
-_SKIPPED_PREFIXES = (".", "_", "~$", "readme", "license", "licence", "thumbs.db", "desktop.ini")
-_SKIPPED_SUFFIXES = {".md", ".pdf", ".duckdb", ".wal", ".lock", ".crc", ".md5", ".sha256"}
+_NO_LOG = re.compile(
+    r"(\.|~\$|readme|licen[cs]e|_(success|(common_)?metadata|temporary|delta_log|started_|committed_)|__macosx).*"
+    rf"|thumbs\.db|desktop\.ini|.*(\.(md|pdf|duckdb|wal|lock|crc|md5|sha256)|{re.escape(WORK_SUFFIX)})",
+    re.IGNORECASE | re.DOTALL,
+)
+_MOST_LISTED = 10
 
 
-def expand(inputs: Any) -> list[Source]:
-    """Files, folders, globs, Arrow tables and data frames, as files in path order and then tables."""
+def expand(inputs: Any, passed_over: list[Path] | None = None, others: Iterable[Path] = ()) -> list[Source]:
+    """Files, folders, globs, Arrow tables and data frames, as files in path order and then tables.
+
+    What a folder holds beside its logs, such as the `others` that options name, is added to `passed_over`.
+    """
     if isinstance(inputs, str | os.PathLike) or _is_table(inputs) or not isinstance(inputs, Iterable):
         inputs = [inputs]
+    finder = _Finder([] if passed_over is None else passed_over, {path.resolve() for path in others})
     files: dict[Path, Path] = {}
     tables = []
     for item in inputs:
         if isinstance(item, str | os.PathLike):
-            for path in _files(Path(item).expanduser()):
+            for path in finder.files(expanded(item)):
                 files.setdefault(path.resolve(), path)
         else:
             tables.append(_as_arrow(item))
     return [files[key] for key in sorted(files)] + tables
 
 
-def _files(path: Path) -> list[Path]:
-    if path.is_file():
-        return [path]
-    if path.is_dir():
-        found = list(_logs_in(path))
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """A leading ~ is a home folder only if there is such a user."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def listing(names: Sequence[object]) -> str:
+    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
+    return ", ".join(map(str, names[:_MOST_LISTED])) + more
+
+
+@dataclass
+class _Finder:
+    passed_over: list[Path]
+    others: set[Path]
+
+    def files(self, path: Path) -> list[Path]:
+        if path.is_file():
+            return [path]
+        if path.exists() and not path.is_dir():
+            raise CalltideError(f"{path} is a pipe or a device. Save the records in a file, and name that.")
+        if path.is_dir():
+            found = list(self.logs_in(path, set()))
+        elif matches := sorted(map(Path, glob.glob(str(path), recursive=True))):  # noqa: PTH207
+            found = [file for match in matches for file in self.logs_at(match, set())]
+        else:
+            raise CalltideError(f"No such file: {path}")
         if not found:
-            raise CalltideError(f"The folder {path} holds no call records.")
+            beside = f", only {listing(self.passed_over)}" if self.passed_over else ""
+            raise CalltideError(f"{path} holds no call records{beside}.")
         return found
-    if path.exists():
-        raise CalltideError(f"{path} is a pipe or a device. Save the records in a file, and name that.")
-    matches = [Path(match) for match in glob.glob(str(path), recursive=True)]  # noqa: PTH207
-    found = [file for match in matches for file in ([match] if match.is_file() else _logs_in(match))]
-    if not found:
-        raise CalltideError(f"No such file: {path}")
-    return found
 
+    def logs_in(self, folder: Path, visited: set[Path]) -> Iterator[Path]:
+        if folder.resolve() not in visited:  # A link can lead back to a folder above it.
+            visited.add(folder.resolve())
+            for path in sorted(folder.iterdir()):
+                yield from self.logs_at(path, visited)
 
-def _logs_in(folder: Path) -> Iterator[Path]:
-    for path in folder.rglob("*"):
-        parts = path.relative_to(folder).parts
-        is_skipped = any(part.lower().startswith(_SKIPPED_PREFIXES) for part in parts)
-        if path.is_file() and not is_skipped and path.suffix.lower() not in _SKIPPED_SUFFIXES:
+    def logs_at(self, path: Path, visited: set[Path]) -> Iterator[Path]:
+        is_in_work = any(part.endswith(WORK_SUFFIX) for part in path.parts)
+        if _NO_LOG.fullmatch(path.name) or is_in_work or path.resolve() in self.others:
+            self.passed_over.append(path)
+        elif path.is_dir():
+            yield from self.logs_in(path, visited)
+        elif path.is_file():
             yield path
+        else:
+            raise CalltideError(f"{path} is a broken link, a pipe or a device. Mend it, or move it away.")
 
 
 def _is_table(item: Any) -> bool:
@@ -69,6 +104,25 @@ def _as_arrow(item: Any) -> "pyarrow.Table":
         kind = type(item).__name__
         raise CalltideError(f"An input is a path, an Arrow table or a data frame, and this is a {kind}.")
     try:
-        return pyarrow.table(item)
-    except (pyarrow.ArrowException, ValueError) as error:
+        table = pyarrow.table(_plain_frame(item) if hasattr(item, "iloc") else item)
+    except (pyarrow.ArrowException, ValueError, TypeError) as error:
         raise CalltideError(f"The data frame cannot be read: {error}. Give each column one type.") from error
+    # Categories become their values, because the codes alone do not tell two frames apart.
+    fields = [
+        each.with_type(each.type.value_type) if pyarrow.types.is_dictionary(each.type) else each
+        for each in table.schema
+    ]
+    return table.cast(pyarrow.schema(fields))
+
+
+def _plain_frame(frame: Any) -> Any:
+    """Arrow has no sparse columns, and keeps a pandas period as a bare count."""
+    import pandas
+
+    frame = frame.copy(deep=False)
+    for position, kind in enumerate(frame.dtypes):
+        if isinstance(kind, pandas.SparseDtype):
+            frame.isetitem(position, frame.iloc[:, position].sparse.to_dense())
+        elif isinstance(kind, pandas.PeriodDtype):
+            frame.isetitem(position, frame.iloc[:, position].dt.start_time)
+    return frame

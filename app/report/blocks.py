@@ -189,6 +189,8 @@ def tiles(values: dict[str, str], kind: str = "figures") -> Text:
 
 def findings(results: Results, subject: str, *keys: str | int) -> list[str]:
     """A subject's findings: those with the given keys in that order, or else all."""
+    if f"main.{subject}_findings" not in results.recipe.objects:  # A table of that name may be the user's.
+        raise NotBuiltError(f"{subject}_findings")
     stored = results.rows(f"from {subject}_findings order by position").table.to_pylist()
     chosen = [row for key in keys for row in stored if key in (row.get("key"), row["position"])]
     return [row["finding"] for row in (chosen if keys else stored)]

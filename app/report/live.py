@@ -8,6 +8,7 @@ import streamlit as st
 
 from calltide.errors import CalltideError
 from calltide.report import blocks
+from calltide.report.addresses import follow_person
 from calltide.report.blocks import Chart, Charts, Fragment, NotBuilt, Page, Section, Table, Text
 from calltide.report.charts import CONFIG
 from calltide.report.pages import (
@@ -77,7 +78,10 @@ def show_sections(path: Path, sections: Iterable[Section]) -> list[Chart]:
 def show_page(path: Path, page: Page) -> None:
     st.set_page_config(page_title=f"{page.title} · Calltide")
     st.header(page.title, anchor=False)
-    if charts := show_sections(path, page.sections):
+    is_personal = page is subscriber.PAGE
+    if charts := show_sections(
+        path, [follow_person, *page.sections, follow_person] if is_personal else page.sections
+    ):
         st.fragment(show_sections)(path, [partial(show_chart_rows, charts)])
 
 

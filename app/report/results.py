@@ -124,8 +124,9 @@ def open_report(path: Path, seconds: float = 0) -> Iterator[Results]:
 
     A query may take at most `seconds`, if given.
     """
-    with open_session() as con:
+    with store.explaining_damage(path), open_session() as con:
         recipe = store.attach(con, path, "results")
+        store.require_call_files(path, recipe)
         seal = {
             "memory_limit": MEMORY_LIMIT,
             "max_execution_time": int(seconds * 1000),

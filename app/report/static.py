@@ -8,7 +8,7 @@ from pathlib import Path
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
-from calltide.database.privacy import owner_only
+from calltide.database.private_files import drafts_in, publish
 from calltide.errors import CalltideError
 from calltide.report.blocks import (
     FIGURES,
@@ -119,7 +119,6 @@ def write_html(path: Path, file: Path) -> None:
             figures=FIGURES,
             plotly=get_plotlyjs(),
         )
-    with owner_only():
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.unlink(missing_ok=True)  # A new file gets new permissions.
-        file.write_text(document, encoding="utf-8")
+    with drafts_in(file.parent) as drafts:
+        (drafts / "report").write_text(document, encoding="utf-8")
+        publish(drafts / "report", file)

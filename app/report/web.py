@@ -1,6 +1,7 @@
-"""The process behind `serve`. It prints its address, or why it has none, and lives until its input closes."""
+"""The process behind `serve`. It prints its addresses or why it has none, and lives until its input ends."""
 
 import os
+import secrets
 import socket
 import sys
 import threading
@@ -10,8 +11,7 @@ from urllib.parse import urlsplit
 import streamlit as st
 import uvicorn
 from starlette.datastructures import Headers
-from starlette.middleware import Middleware
-from starlette.responses import PlainTextResponse
+from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.web.bootstrap import load_config_options
 
@@ -31,7 +31,6 @@ OPTIONS = {
     "global.developmentMode": False,
     "logger.level": "error",
     "runner.postScriptGC": False,
-    "server.baseUrlPath": "",
     "server.enableAgentApi": False,
     "server.enableCORS": True,
     "server.fileWatcherType": "none",
@@ -45,18 +44,27 @@ OPTIONS = {
 }
 
 
-def own_pages_only(app: ASGIApp) -> ASGIApp:
-    """Refuse requests that another site's page makes, also through a name that it points at this machine."""
+def guard(app: ASGIApp, token: str, ticket: str) -> ASGIApp:
+    """Every address starts with the token, which other accounts on this machine do not know.
+
+    They can read a browser's command line, so that gets the ticket, which leads to the token once. Requests
+    that another site's page makes are refused too, also through a name that it points at this machine.
+    """
+    tickets = {f"/{ticket}"}
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        answer = app
         if scope["type"] != "lifespan":
-            headers = Headers(scope=scope)
+            headers, path = Headers(scope=scope), scope["path"]
             own = f"http://{headers.get('host')}"
             if urlsplit(own).hostname not in OWN_NAMES or headers.get("origin", own) != own:
-                return await PlainTextResponse("Only the report's own pages may ask.", 403)(
-                    scope, receive, send
-                )
-        return await app(scope, receive, send)
+                answer = PlainTextResponse("Only the report's own pages may ask.", 403)
+            elif path in tickets:
+                tickets.clear()
+                answer = RedirectResponse(f"/{token}/")
+            elif not secrets.compare_digest(path[1 : len(token) + 1].encode(), token.encode()):
+                answer = PlainTextResponse("Open the whole address that `calltide report` printed.", 403)
+        await answer(scope, receive, send)
 
     return guarded
 
@@ -78,9 +86,11 @@ def main(path: Path, port: int) -> None:
     def report() -> None:
         show_report(path)
 
-    app = st.App(report, middleware=[Middleware(own_pages_only)])
-    load_config_options(OPTIONS)
-    print(f"http://{HOST}:{listener.getsockname()[1]}", flush=True)
+    token, ticket = secrets.token_hex(16), secrets.token_hex(16)
+    app = guard(st.App(report), token, ticket)
+    load_config_options(OPTIONS | {"server.baseUrlPath": token})
+    site = f"http://{HOST}:{listener.getsockname()[1]}"
+    print(f"{site}/{token} {site}/{ticket}", flush=True)
     headers = [("Content-Security-Policy", CONTENT_POLICY)]
     uvicorn.Server(uvicorn.Config(app, log_level="error", headers=headers)).run([listener])
 

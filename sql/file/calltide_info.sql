@@ -1,5 +1,5 @@
 -- One row: what made this file.
--- build: table, loaded
+-- build: table, loaded, always
 select
     null::integer as format_version,  -- The version of the file's layout.
     null::varchar as calltide_version,  -- The release that wrote it.

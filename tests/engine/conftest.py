@@ -1,7 +1,9 @@
+import shutil
+
 import pytest
 
 import calltide
-from tests.engine.logs import random_rows, write_log
+from tests.engine.logs import ONLY, random_rows, write_log
 
 
 @pytest.fixture
@@ -10,8 +12,31 @@ def log(tmp_path):
 
 
 @pytest.fixture
-def results(tmp_path, log):
-    return calltide.build(log, tmp_path / "calls.duckdb", only="bursts,rpis,rpi_nodes").path
+def late(tmp_path):
+    return write_log(tmp_path / "late.csv", random_rows(1, days=[6]))
+
+
+def built(tmp_path_factory, **logs):
+    folder = tmp_path_factory.mktemp("built")
+    files = [write_log(folder / f"{name}.csv", rows) for name, rows in logs.items()]
+    return calltide.build(files, folder / "calls.duckdb", only=ONLY).path
+
+
+@pytest.fixture(scope="session")
+def pristine(tmp_path_factory):
+    return built(tmp_path_factory, log=random_rows(0))
+
+
+@pytest.fixture
+def results(tmp_path, log, pristine):
+    """A build of `log`."""
+    return shutil.copy(pristine, tmp_path / "calls.duckdb")
+
+
+@pytest.fixture(scope="session")
+def both(tmp_path_factory):
+    """A build of `log` and `late`."""
+    return built(tmp_path_factory, log=random_rows(0), late=random_rows(1, days=[6]))
 
 
 @pytest.fixture(scope="session")

@@ -1,11 +1,18 @@
 """Small logs, and ways to compare the files built from them."""
 
 import csv
+import hashlib
 import random
 from datetime import datetime, timedelta
 
 import duckdb
+from scipy.stats import kendalltau
 
+from calltide.database.keys import load_key
+
+ONLY = "bursts,rpis,rpi_nodes"
+LETTERS = str.maketrans("0123456789", "ghijklmnop")
+SECRET = "7700900"
 START = datetime(2024, 5, 6, 8)
 
 
@@ -52,3 +59,42 @@ def assert_same(path, other, without=()):
 def rows(path, sql):
     with duckdb.connect(str(path), read_only=True) as con:
         return con.execute(sql).fetchall()
+
+
+def phone_rows(seed, **options):
+    return [
+        (f"{SECRET}{a[1:]:0>3}", f"{SECRET}{b[1:]:0>3}", *rest)
+        for a, b, *rest in random_rows(seed, **options)
+    ]
+
+
+def holds_secret(path):
+    """Looks at the bytes, and at every table too, since compression could hide the digits."""
+    with duckdb.connect(str(path), read_only=True) as con:
+        tables = con.execute("select schema_name || '.' || table_name from duckdb_tables()").fetchall()
+        cells = str(
+            [con.execute(f"select each::varchar from {name} as each").fetchall() for (name,) in tables]
+        )
+    return SECRET in cells or SECRET.encode() in path.read_bytes()
+
+
+def assert_hidden(path, key_file):
+    """No raw number is in the file, and no key, id, line or order of rows follows one."""
+    assert not holds_secret(path)
+    key = load_key(key_file, None)
+    raw = {
+        hashlib.sha256(f"{key}{SECRET}{n:03}{end}".encode()).hexdigest()[:20].translate(LETTERS): n
+        for n in range(1000)
+        for end in ("", ".csv")
+    }
+    callers = "internal.records join internal.numbers on number_key = caller_key"
+    for ordered in (
+        "select number from internal.numbers order by number_key",
+        "select number from internal.numbers order by rowid",
+        "select number from subscribers order by subscriber_id",
+        "select source from sources order by rowid",
+        f"select number from {callers} group by number order by avg(line)",
+        f"select number from {callers} group by number order by avg(records.rowid)",
+    ):
+        numbers = [raw[pseudonym] for (pseudonym,) in rows(path, ordered) if pseudonym in raw]
+        assert len(numbers) < 10 or abs(kendalltau(numbers, range(len(numbers))).statistic) < 0.7, ordered

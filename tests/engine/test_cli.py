@@ -1,11 +1,16 @@
 """The command line, as a user types it."""
 
+import inspect
 import json
+import os
+import signal
 import subprocess
 import sys
 
 import pytest
 
+import calltide
+from calltide.cli import make_parser
 from tests.support import run_cli
 
 
@@ -55,6 +60,78 @@ def test_awkward_paths_stay_text(tmp_path, log):
     folder = tmp_path / 'it\'s [a] "folder"*; day=1'
     folder.mkdir()
     assert run_cli("build", log, "-o", folder / "my.calls-1.duckdb", "--only", "calls").returncode == 0
+
+
+def test_headers_are_guarded_and_json_is_valid(results):
+    sql = """select 'nan'::double as "=2+2", ['-inf'::double] as list, 'NaN "Infinity"' as text"""
+    assert run_cli("query", results, sql, "--format", "csv").stdout.startswith("'=2+2,")
+    printed = run_cli("query", results, sql, "--format", "json").stdout
+    assert json.loads(printed) == [{"=2+2": None, "list": [None], "text": 'NaN "Infinity"'}]
+
+
+def test_a_table_prints_whatever_the_consoles_encoding(results):
+    run = run_cli(
+        "query", results, "select 'Жук'", env=os.environ | {"PYTHONIOENCODING": "cp1252"}, encoding="utf-8"
+    )
+    assert run.returncode == 0 and "Жук" in run.stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
+def test_ctrl_c_stops_a_query_within_a_long_udf(tmp_path, results):
+    script = """
+import sys, time, calltide.udf, calltide.cli
+def fit_likelihood(x: int) -> int:
+    print("running", flush=True)
+    time.sleep(600)
+calltide.udf.load = lambda name: fit_likelihood
+calltide.cli.main()
+"""
+    (temporary := tmp_path / "temporary").mkdir()
+    command = [sys.executable, "-c", script, "query", results, "select fit_likelihood(1)", "--format", "csv"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | {"TMPDIR": temporary}) as query:
+        try:
+            assert query.stdout.readline() == b"running\n"
+            query.send_signal(signal.SIGINT)
+            assert query.wait(60) == 130
+        finally:
+            query.kill()
+    assert not list(temporary.iterdir())
+
+
+@pytest.mark.parametrize("name", ["a?b.duckdb", "a\\b.duckdb", "Internal.duckdb"])
+def test_a_name_that_duckdb_would_misread_is_refused(tmp_path, log, name):
+    with pytest.raises(calltide.CalltideError, match="Choose another"):
+        calltide.build(log, tmp_path / name)
+
+
+@pytest.mark.parametrize("damage", ["cut short", "first blocks", "later blocks"])
+def test_a_damaged_file_gets_a_message(tmp_path, results, late, damage):
+    content = bytearray(results.read_bytes())
+    blocks = range(3 * 4096 + 100, len(content), 1 << 18)
+    for place in {"first blocks": blocks[:2], "later blocks": blocks[2:-2]}.get(damage, []):
+        content[place] ^= 1
+    results.write_bytes(content[: len(content) // 2] if damage == "cut short" else content)
+    for attempt in (
+        lambda: calltide.add(results, late),
+        lambda: calltide.build(results),
+        lambda: calltide.export(results, tmp_path / "out"),
+        lambda: calltide.query(results, "from calls, gaps, bursts limit 1"),
+        lambda: calltide.report(results, html=tmp_path / "report.html"),
+    ):
+        with pytest.raises(calltide.CalltideError, match="(?i)damaged|corrupt"):
+            attempt()
+
+
+def test_the_summary_as_json(results, late):
+    summary = json.loads(run_cli("add", results, late, "--json").stdout)
+    assert summary["rows"] == 850 == summary["calls"] + sum(summary["excluded"].values())
+
+
+@pytest.mark.parametrize("verb", ["build", "add", "simulate"])
+def test_each_option_of_a_command_is_spelled_out_in_its_function(verb):
+    commands = next(action for action in make_parser()._actions if action.dest == "command").choices
+    options = {action.dest for action in commands[verb]._actions} - {"help", "quiet", "json"}
+    assert options <= inspect.signature(getattr(calltide, verb)).parameters.keys()
 
 
 def imported_by(code):

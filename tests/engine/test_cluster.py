@@ -96,9 +96,18 @@ def test_call_level_tables_can_stay_in_parquet(tmp_path, log, address, monkeypat
     kinds = dict(rows(path, "select table_name, table_type from information_schema.tables"))
     assert (kinds["calls"], kinds["gaps"], kinds["rpis"]) == ("VIEW", "VIEW", "BASE TABLE")
 
+    twin = calltide.build(log, tmp_path / "twin.duckdb", only="calls", **options).path
+    other = calltide.build(log, tmp_path / "other.duckdb", only="calls", **options).path
+    folders = {
+        json.loads(*rows(each, "select recipe from calltide_info")[0])["calls_dir"] for each in (twin, other)
+    }
+    assert len(folders) == 2
+
     calltide.build(path, only=ONLY)
     shutil.rmtree(tmp_path / "parquet")
     assert_same(path, expected)
+    with pytest.raises(calltide.CalltideError, match="which is gone"):
+        calltide.report(twin, html=tmp_path / "report.html")
 
 
 def test_a_killed_worker_changes_nothing(tmp_path, log, address):

@@ -1,8 +1,6 @@
 """Adding to a results file and rebuilding it lose nothing."""
 
 import shutil
-import subprocess
-import sys
 
 import duckdb
 import pytest
@@ -10,9 +8,7 @@ import pytest
 import calltide
 from calltide import CalltideError
 from calltide.engine import job, partitions, runner
-from tests.engine.logs import assert_same, random_rows, rows, write_log
-
-ONLY = "bursts,rpis,rpi_nodes"
+from tests.engine.logs import ONLY, assert_same, random_rows, rows, write_log
 
 
 @pytest.mark.parametrize(
@@ -74,9 +70,7 @@ def test_add_recomputes_only_the_new_day_and_the_changed_callers(tmp_path, monke
 
     monkeypatch.setattr(runner.Runner, "clear", note)
     calltide.add(path, late)
-    assert all(
-        cleared[name] == ("day", [(1,)]) for name in ("first_appearances", "calls", "gaps", "rpi_calls")
-    )
+    assert all(cleared[name] == ("day", [(1,)]) for name in ("first_appearances", "calls", "gaps", "rpis"))
     assert "propagation_tests" not in cleared
     costly = [name for name in cleared if "costly" in job.step(name).traits]
     assert costly and all(cleared[name] == ("subscriber_id", [(1,)]) for name in costly)
@@ -105,47 +99,55 @@ def test_a_rebuild_needs_no_input_and_keeps_earlier_settings(tmp_path, log):
     assert_same(path, fresh.path)
 
 
-def test_what_users_made_survives(tmp_path, log, results):
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "update calls set duration_s = 1",
+        "delete from bursts where n_calls = 2",
+        "alter table calls add column mine int",
+        "alter table sources add column mine int",
+        "create unique index one_a_day on days (n_calls, day)",
+        "create or replace view rpi_nodes as select 1",
+        "drop table gaps",
+    ],
+)
+def test_add_undoes_edits_to_calltides_own_tables(results, edit, late, both):
     with duckdb.connect(str(results)) as con:
-        con.execute("""
-            create schema "my work"; create type plan as enum ('pre', 'post'); create sequence ids;
-            create table "my work".people (
-                id int primary key default nextval('ids'), plan plan, twice as (id * 2)
-            );
-            create table "my work".notes (person int references "my work".people (id));
-            insert into "my work".people (plan) values ('pre'); insert into "my work".notes values (1);
-            create view volume as select count(*) as n from calls; comment on view volume is 'Mine.';
-            create macro double(x) as 2 * x; create macro first_calls(k) as table from calls limit k
-        """)
-    late = write_log(tmp_path / "late.csv", random_rows(1, days=[6]))
-    for change in (
-        lambda: calltide.add(results, late),
-        lambda: calltide.build(results, only="calls", seed=1),
-        lambda: calltide.build(log, results, only="calls"),
-    ):
-        calls = change().calls
-        assert rows(results, 'from "my work".people, "my work".notes, volume') == [(1, "pre", 2, 1, calls)]
-        assert rows(results, "select double(count(*)) from first_calls(2)") == [(4,)]
-        assert rows(results, "select comment from duckdb_views() where view_name = 'volume'") == [("Mine.",)]
+        con.execute(edit)
+    calltide.add(results, late)
+    assert_same(results, both)
 
 
-def test_a_table_left_in_a_crashed_clients_log_survives(log, results):
-    crash = (
-        "import duckdb, os, sys; c = duckdb.connect(sys.argv[1]);"
-        " c.execute('create table mine as select 7'); os._exit(0)"
+def test_options_given_to_add_are_about_its_own_files(tmp_path, log):
+    path = calltide.build(log, tmp_path / "calls.duckdb", only="calls", timezone="Europe/Berlin").path
+    odd = write_log(tmp_path / "odd.csv", [("b", "a", "2024-05-20 10:00:00", 9)])
+    plain = write_log(tmp_path / "plain.csv", [("a", "b", "2024-05-21 10:00:00", 9)])
+    calltide.add(path, odd, caller=2, callee=1, timezone="UTC")
+    calltide.add(path, plain)
+    made = "select hour(instant) from calls join subscribers on caller_id = subscriber_id where number = 'a'"
+    assert rows(path, f"{made} order by call_id") == [(10,), (8,)]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_advice_on_national_and_international_numbers_joins_them(tmp_path, order):
+    first, second = [
+        write_log(
+            tmp_path / f"{day}.csv", [(f"{code}2079460001", f"{code}2079460002", f"2024-05-0{day} 10:00", 9)]
+        )
+        for day, code in enumerate(["0", "+44"], 6)
+    ][::order]
+    path = calltide.build(first, tmp_path / "calls.duckdb", only="calls").path
+    with pytest.raises(CalltideError, match="--region"):
+        calltide.add(path, second)
+    assert calltide.add(path, second, region="GB").subscribers == 2
+    assert_same(
+        path, calltide.build([first, second], tmp_path / "both.duckdb", only="calls", region="GB").path
     )
-    subprocess.run([sys.executable, "-c", crash, results], check=True)
-    assert results.with_suffix(".duckdb.wal").exists()
-    calltide.build(log, results, only="calls")
-    assert rows(results, "from mine") == [(7,)]
 
-
-def test_a_users_table_with_one_of_our_names_is_not_replaced(log, results):
-    with duckdb.connect(str(results)) as con:
-        con.execute("create table Gap_Lists as select 1; create table Clock as select 7")
-    with pytest.raises(CalltideError, match="your own main.clock"):
-        calltide.build(log, results, only="clock")
-    assert rows(results, "from clock") == [(7,)]
+    hidden = calltide.build(first, tmp_path / "hidden.duckdb", only="calls", pseudonymise=True).path
+    for options in ({}, {"region": "GB"}):
+        with pytest.raises(CalltideError, match="again from all its logs"):
+            calltide.add(hidden, second, **options)
 
 
 def test_other_files_are_never_overwritten(tmp_path, log):

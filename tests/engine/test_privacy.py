@@ -1,7 +1,10 @@
 """Pseudonyms, permissions and exports."""
 
 import csv
+import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
 
 import duckdb
 import networkx
@@ -10,24 +13,18 @@ import pytest
 
 import calltide
 from calltide import CalltideError
-from tests.engine.logs import START, assert_same, contents, random_rows, rows, write_log
-
-SECRET = "7700900"
-
-
-def phone_rows(seed, **options):
-    return [
-        (f"{SECRET}{a[1:]:0>3}", f"{SECRET}{b[1:]:0>3}", *rest)
-        for a, b, *rest in random_rows(seed, **options)
-    ]
-
-
-def holds_secret(path):
-    """Looks at the bytes, and at every table too, since compression could hide the digits."""
-    tables = rows(path, "select table_schema || '.' || table_name from information_schema.tables")
-    return SECRET.encode() in path.read_bytes() or any(
-        SECRET in str(rows(path, f"from {name}")) for (name,) in tables
-    )
+from calltide.outputs.aggregates import rows_to_hide
+from tests.engine.logs import (
+    SECRET,
+    START,
+    assert_hidden,
+    assert_same,
+    contents,
+    holds_secret,
+    phone_rows,
+    rows,
+    write_log,
+)
 
 
 @pytest.fixture
@@ -78,6 +75,36 @@ def test_a_pseudonymised_file_stays_so(tmp_path, phone_log):
         assert rows(path, "from subscribers") == numbers
 
 
+def test_nothing_is_ordered_by_the_raw_numbers(tmp_path):
+    """The log is sorted by caller, and cut into files that are named after the callers."""
+    key = tmp_path / "key"
+    key.write_text("a fixed key for this test")
+    calls = sorted(phone_rows(0, people=30), key=lambda row: row[0])
+    files = [write_log(tmp_path / f"{who}.csv", own) for who, own in groupby(calls, lambda row: row[0])]
+    for name, inputs in [("one", write_log(tmp_path / "sorted.csv", calls)), ("many", files)]:
+        raw = calltide.build(inputs, tmp_path / f"{name}.duckdb", only="calls").path
+        for origin in (inputs, raw):
+            assert_hidden(calltide.build(origin, tmp_path / "hidden.duckdb", only="calls", key=key).path, key)
+
+
+def test_a_key_given_to_add_hides_the_earlier_rows_too(tmp_path, phone_log):
+    late, key = write_log(tmp_path / "late.csv", phone_rows(1, days=[6])), tmp_path / "key"
+    path = calltide.build(phone_log, tmp_path / "calls.duckdb", only="calls").path
+    calltide.add(path, late, key=key)
+    assert not holds_secret(path)
+    assert_same(path, calltide.build([phone_log, late], tmp_path / "both.duckdb", only="calls", key=key).path)
+    assert "Skipped" in str(calltide.add(path, phone_log, key=key))
+
+
+def test_a_key_is_never_ignored_or_switched_unasked(tmp_path, phone_log):
+    path = calltide.build(phone_log, tmp_path / "calls.duckdb", only="calls", key=tmp_path / "key").path
+    (tmp_path / "other").write_text("x" * 40)
+    with pytest.raises(CalltideError, match="their own key"):
+        calltide.build(path, tmp_path / "copy.duckdb", pseudonymise=True, key=tmp_path / "other")
+    with pytest.raises(CalltideError, match="their own key"):
+        calltide.build(phone_log, path, only="calls")
+
+
 def test_a_users_raw_table_blocks_pseudonymising_in_place(results):
     with duckdb.connect(str(results)) as con:
         con.execute("create table mine as from subscribers")
@@ -93,6 +120,33 @@ def test_new_files_are_private_and_working_files_go(tmp_path, log):
     assert {each.name for each in folder.iterdir()} == {"calls.duckdb", "key"}
     calltide.export(path, folder / "export")
     assert [each for each in folder.rglob("*") if each.stat().st_mode & 0o077] == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="POSIX permissions")
+def test_exports_from_threads_are_private_and_leave_the_umask_alone(tmp_path, results, monkeypatch):
+    monkeypatch.delattr(os, "umask")
+    with ThreadPoolExecutor(2) as pool:
+        exports = list(pool.map(lambda name: calltide.export(results, tmp_path / name), "ab"))
+    assert {path.stat().st_mode & 0o777 for files in exports for path in files} == {0o600}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="POSIX permissions")
+def test_the_access_that_the_owner_gave_is_kept(results, late):
+    group = 12 if os.geteuid() == 0 else os.getgroups()[-1]
+    os.chown(results, -1, group)
+    results.chmod(0o640)
+    for change in (lambda: calltide.add(results, late), lambda: calltide.build(results, only="calls")):
+        change()
+        assert (results.stat().st_mode & 0o777, results.stat().st_gid) == (0o640, group)
+
+
+def test_no_total_gives_a_small_group_away():
+    table = [
+        {"measure": measure, "bin": place, "n_people": n}
+        for measure, counts in {"size": [90, 40, 3], "depth": [80, 30, 20], "span": [2, 70, 50, 1]}.items()
+        for place, n in enumerate(counts)
+    ]
+    assert sorted(table[row]["n_people"] for row in rows_to_hide(table)) == [1, 2, 3, 40, 50]
 
 
 def test_exports_hold_every_table_and_overwrite_nothing(tmp_path, results):

@@ -1,25 +1,14 @@
-"""Owner-only files, and the key behind pseudonyms."""
+"""The key behind pseudonyms."""
 
 import hashlib
 import os
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
+from calltide.database.private_files import make_folder
 from calltide.errors import CalltideError
 
 LEAST_KEY_BYTES = 16
-
-
-@contextmanager
-def owner_only() -> Iterator[None]:
-    """Files and folders made in this block are closed to other users, whichever library makes them."""
-    before = os.umask(0o077)
-    try:
-        yield
-    finally:
-        os.umask(before)
 
 
 def default_key_path() -> Path:
@@ -35,15 +24,15 @@ def load_key(path: Path | None, expected_id: str | None) -> str:
     """The key in `path`. With no key to match, a missing file is made."""
     path = path or default_key_path()
     if not path.exists() and expected_id is None:
-        with owner_only():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("x") as file:
-                file.write(secrets.token_hex(32) + "\n")
+        make_folder(path.parent)
+        path.touch(mode=0o600, exist_ok=False)
+        path.write_bytes(f"{secrets.token_hex(32)}\n".encode())
     secret = path.read_bytes().strip() if path.exists() else b""
     key = hashlib.sha256(secret).hexdigest()
     if expected_id not in (None, key_id(key)):
         raise CalltideError(
             f"The file's pseudonyms need their own key, which {path} does not hold. Name it with --key."
+            " For pseudonyms under another key, build a new file from the logs."
         )
     if len(secret) < LEAST_KEY_BYTES:
         raise CalltideError(f"The key in {path} is too short. It needs {LEAST_KEY_BYTES} characters or more.")

@@ -1,0 +1,99 @@
+"""Tells Calltide's objects in a file from its user's, and carries the user's over to a new file."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from calltide.database.quoting import identifier, literal
+from calltide.database.session import Connection, column, value
+from calltide.database.store import Recipe
+
+
+class Entry(NamedTuple):
+    schema: str
+    name: str
+    kind: str  # As DROP takes it.
+    definition: str  # Of a table, with its indexes.
+
+    def __str__(self) -> str:
+        return f"{self.schema}.{self.name}"
+
+    def path(self, database: str) -> str:
+        return f"{database}.{identifier(self.schema)}.{identifier(self.name)}"
+
+
+def entries(con: Connection, database: str) -> list[Entry]:
+    """What a database holds."""
+    query = """
+        select schema_name, name, kind, coalesce(string_agg(definition, ';' order by definition), '')
+        from (
+            select database_name, schema_name, table_name as name, 'table' as kind, sql as definition
+            from duckdb_tables()
+            union all select database_name, schema_name, table_name, 'table', sql from duckdb_indexes()
+            union all select database_name, schema_name, view_name, 'view', null from duckdb_views()
+            union all
+            select database_name, schema_name, sequence_name, 'sequence', null from duckdb_sequences()
+            union all
+            select database_name, schema_name, type_name, 'type', null from duckdb_types() where not internal
+            union all
+            select
+                database_name, schema_name, function_name,
+                if(function_type = 'macro', 'macro', 'macro table'), null
+            from duckdb_functions()
+        )
+        where database_name = ? group by all order by all
+    """
+    return [Entry(*row) for row in con.execute(query, [database]).fetchall()]
+
+
+def users_entries(con: Connection, database: str, recipe: Recipe) -> list[Entry]:
+    return [each for each in entries(con, database) if str(each) not in recipe.objects]
+
+
+def users_schemas(con: Connection, database: str) -> list[str]:
+    query = "select schema_name from duckdb_schemas() where database_name = ? and schema_name not in ?"
+    return column(con, query, database, ["main", "internal"])
+
+
+def attach_users_objects(con: Connection, copy: Path, recipe: Recipe) -> None:
+    """Attach a copy of a file as `theirs`, and drop from it what is Calltide's own."""
+    con.execute(f"attach {literal(copy)} as theirs (type duckdb)")
+    for each in entries(con, "theirs"):
+        if str(each) in recipe.objects:
+            con.execute(f"drop {each.kind} {each.path('theirs')}")
+
+
+def copy_users_objects(con: Connection) -> None:
+    """Copy `theirs` into `results`, with keys, indexes and comments."""
+    con.execute("copy from database theirs to results (schema)")
+    tables = "select schema_name, table_name from duckdb_tables() where database_name = 'theirs'"
+    for schema, name in con.execute(f"{tables} order by table_oid").fetchall():  # The referenced come first.
+        copy_rows(con, Entry(schema, name, "table", ""))
+
+
+def copy_rows(con: Connection, table: Entry) -> None:
+    """A row must be stored before one that refers to it, so a table that refers to itself goes in rounds."""
+    old, new = table.path("theirs"), table.path("results")
+    about = "database_name = 'theirs' and schema_name = ? and table_name = ?"
+    stored = column(
+        con, f"select column_name from duckdb_columns() where {about} and not is_generated", *table[:2]
+    )
+    names = ", ".join(map(identifier, stored))
+    insert = f"insert into {new} ({names}) select {names} from {old} as given"
+    keys = con.execute(
+        "select constraint_column_names, referenced_column_names from duckdb_constraints()"
+        f" where {about} and referenced_table = table_name",
+        table[:2],
+    ).fetchall()
+    if not keys:
+        con.execute(insert)
+        return
+    waits = []
+    for referring, referred in keys:
+        pairs = zip(map(identifier, referring), map(identifier, referred), strict=True)
+        is_parent = " and ".join(f"given.{own} = parent.{its}" for own, its in pairs)
+        waits.append(f"exists (from {old} as parent where parent.rowid in (from waiting) and {is_parent})")
+    con.execute(f"create temp table waiting as select rowid as place from {old}")
+    ready = f"select rowid from {old} as given where rowid in (from waiting) and not ({' or '.join(waits)})"
+    while value(con, f"create or replace temp table ready as {ready}"):
+        con.execute(f"{insert} where rowid in (from ready); delete from waiting where place in (from ready)")
+    con.execute(f"{insert} where rowid in (from waiting); drop table waiting; drop table ready")

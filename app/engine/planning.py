@@ -1,0 +1,54 @@
+"""Which steps a build takes, and in what order."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from calltide.engine.steps import FILES, Step, all_steps, step, steps_with
+from calltide.errors import CalltideError
+
+BRANCHES = "\nunion all\n"
+
+
+def with_inputs(targets: Iterable[str]) -> list[Step]:
+    """The targets and all that they need, each after its inputs."""
+    ordered: dict[str, Step] = {}
+
+    def visit(name: str) -> None:
+        if name not in FILES:
+            known = sorted(name for name in FILES if step(name).place == "main")
+            raise CalltideError(f"There is no table {name!r}. The tables are {', '.join(known)}.")
+        if name not in ordered:
+            for need in step(name).needs:
+                visit(need)
+            ordered[name] = step(name)
+
+    for target in targets:
+        visit(target)
+    return list(ordered.values())
+
+
+def plan(only: list[str] | None) -> list[Step]:
+    """The steps for these tables, or for all. One that `gathers` is always built, from those that are."""
+    always = [each.name for each in steps_with("always")]
+    steps = with_inputs([*always, *(only or (name for name in FILES if step(name).place != "inline"))])
+    built = {each.name for each in steps}
+    return steps + [narrowed(each, built) for each in steps_with("gathers") if each.name not in built]
+
+
+def narrowed(union: Step, built: set[str]) -> Step:
+    absent = union.sliced_inputs - built
+    branches = [branch for branch in union.sql.split(BRANCHES) if absent.isdisjoint(branch.split())]
+    return replace(union, sql=BRANCHES.join(branches), sliced_inputs=union.sliced_inputs & built)
+
+
+def with_checks(steps: list[Step], is_incremental: bool) -> list[Step]:
+    """Each check comes as soon as its inputs are built. The keys that `add` computes are known only later."""
+    steps = list(steps)
+    for check in all_steps().values():
+        names = [each.name for each in steps]
+        if check.guarded in names:
+            early = max(map(names.index, check.needs)) + 1
+            steps.insert(
+                max(early, names.index(check.guarded)) if is_incremental and check.key else early, check
+            )
+    return steps

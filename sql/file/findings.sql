@@ -1,0 +1,20 @@
+-- One row per sentence of the findings tables that were built.
+-- build: view, gathers
+select
+    'reading' as subject,  -- The table that it is from, without _findings.
+    position::varchar as key,  -- Names the finding within its subject, whatever its words.
+    position as position,  -- The order in which to read a subject's findings.
+    finding as finding  -- A sentence.
+from reading_findings
+union all
+select 'coverage', key, position, finding from coverage_findings
+union all
+select 'burst', position::varchar, position, finding from burst_findings
+union all
+select 'threshold', position::varchar, position, finding from threshold_findings
+union all
+select 'model', position::varchar, position, finding from model_findings
+union all
+select 'propagation', position::varchar, position, finding from propagation_findings
+union all
+select 'churn', position::varchar, position, finding from churn_findings

@@ -1,0 +1,23 @@
+-- The rows of a pseudonymised file. A log is often sorted by number, so its lines would rank the numbers. They are
+-- dealt out again in order of time instead, which changes little in a log that is in that order. A row with no time
+-- keeps its line and loses its parties.
+-- build: inline, loaded
+with timed as (
+    select
+        given.*,
+        row_number() over (partition by source_id order by line) as by_line,
+        row_number() over (
+            partition by source_id order by instant, callers.number, callees.number, duration_s, reason, line
+        ) as by_time
+    from given_records as given
+    left join numbers as callers on callers.number_key = caller_key
+    left join numbers as callees on callees.number_key = callee_key
+    where instant is not null
+)
+
+select timed.* exclude (line, by_line, by_time), lines.line
+from timed
+join (select source_id, line, by_line from timed) as lines on lines.source_id = timed.source_id and lines.by_line = timed.by_time
+union all by name
+select * exclude (caller_key, callee_key) from given_records where instant is null
+order by source_id, line

@@ -1,0 +1,7 @@
+-- Whether a phone number is short (up to six digits), local (seven) or full. NULL for any other identifier.
+-- build: inline macro(number)
+select case
+    when regexp_full_match(number, '[*#]*\d{1,6}#?') then 'short'
+    when regexp_full_match(number, '\d{7}') then 'local'
+    when regexp_full_match(number, '\+?\d{7,15}') then 'full'
+end
