@@ -6,8 +6,7 @@ from calltide.database.objects import entries
 from calltide.database.session import column
 from calltide.engine.numbering import Numbering
 from calltide.engine.steps import step
-from calltide.errors import CalltideError
-from calltide.readers.labels import read_churn_labels
+from calltide.readers.lists import read_attributes, read_churn_labels, read_numbers
 
 TABLES = ("given_churn", "given_numbers", "given_attributes")
 
@@ -32,7 +31,7 @@ def store(numbering: Numbering, option: str, given: Path | str) -> None:
     """Replace what an earlier file for this option said."""
     con = numbering.con
     if isinstance(given, Path):
-        read = {"churn_labels": read_churn_labels}[option]
+        read = {"churn_labels": read_churn_labels, "attributes": read_attributes}.get(option, read_numbers)
         con.register("side_file", read(con, given, numbering.options))
         rows = f"side_file join ({numbering.of_spellings('select spelling from side_file')}) using (spelling)"
     if option == "churn_labels":
@@ -42,7 +41,7 @@ def store(numbering: Numbering, option: str, given: Path | str) -> None:
             select number, min(churned_on) from {rows} group by number order by number
         """)
     elif option == "attributes":
-        store_attributes(numbering, f"select distinct number, attribute, value, kind from {rows}")
+        store_attributes(numbering, f"select number, attribute, value, kind from {rows}")
     else:
         con.execute("delete from internal.given_numbers where list = ?", [option])
         if given != "auto":
@@ -56,11 +55,6 @@ def store(numbering: Numbering, option: str, given: Path | str) -> None:
 def store_attributes(numbering: Numbering, rows: str) -> None:
     con = numbering.con
     con.execute(f"create or replace temp table offered_attributes as {rows}")
-    twice = "select attribute from offered_attributes group by number, attribute having count(value) > 1"
-    if contradicted := column(con, f"{twice} order by 1 limit 1"):
-        raise CalltideError(
-            f"The attributes spell one number in two ways, with different {contradicted[0]!r}."
-        )
     telling = (
         step("telling_attributes").sql if numbering.is_pseudonymised else "select '' as attribute limit 0"
     )
