@@ -7,18 +7,19 @@ demo: .venv/installed
 	$(BIN)/calltide demo
 
 test: .venv/installed-test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --dist loadfile
 
 bench: .venv/installed-test
 	$(BIN)/python -m bench
 
-# mypy cannot follow the editable install, so it gets a regular one, made without a stale build folder.
+# mypy and the import check cannot follow the editable install, so they get a regular one, made without a stale build folder.
 lint: .venv/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	rm -rf build .venv/typed
 	$(BIN)/pip install --quiet --no-deps --no-compile --target .venv/typed .
 	cd .venv/typed && ../bin/mypy --config-file ../../pyproject.toml -p calltide
+	cd .venv/typed && ../bin/lint-imports --config ../../pyproject.toml --no-cache
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import calltide.sql
 from calltide.database.store import open_results
-from calltide.engine.steps import FILES, step
+from calltide.engine.sql_files import FILES
+from calltide.engine.steps import step
 
 HEAD = """# Schema
 

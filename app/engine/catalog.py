@@ -2,7 +2,7 @@
 
 from calltide.database.quoting import identifier, literal
 from calltide.database.session import Connection, column
-from calltide.engine.steps import Step
+from calltide.engine.sql_files import Step
 
 
 def use_results(con: Connection) -> None:

@@ -5,7 +5,8 @@ from itertools import count
 
 from calltide.database.session import Connection, value
 from calltide.engine.partitions import keyed_inputs
-from calltide.engine.steps import Step, step
+from calltide.engine.sql_files import Step
+from calltide.engine.steps import step
 
 Keys = str | None  # The name of a temporary table with one column, `key`, or EVERY_KEY.
 EVERY_KEY = None

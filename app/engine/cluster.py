@@ -12,7 +12,8 @@ from calltide.engine.catalog import add_comments, define
 from calltide.engine.partitions import WHOLE, Partitioner, keyed_inputs
 from calltide.engine.progress import Progress
 from calltide.engine.runner import Runner
-from calltide.engine.steps import Step, step
+from calltide.engine.sql_files import Step
+from calltide.engine.steps import step
 from calltide.engine.tasks import Task
 from calltide.engine.worker import Partitioned, Terms, compute_part, run_task, sort_part, write_parquet
 from calltide.engine.workspace import Workspace

@@ -13,7 +13,8 @@ from calltide.database.store import Recipe
 from calltide.engine import loading, seals
 from calltide.engine.planning import plan
 from calltide.engine.resources import Resources
-from calltide.engine.steps import FILES, Step, code_digest
+from calltide.engine.sql_files import FILES, Step
+from calltide.engine.steps import code_digest
 from calltide.errors import CalltideError
 from calltide.readers.options import ReadOptions
 

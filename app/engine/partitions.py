@@ -7,7 +7,8 @@ from math import ceil
 from calltide.database.quoting import literal
 from calltide.database.session import Connection, column, value
 from calltide.engine.catalog import columns_of
-from calltide.engine.steps import Step, step, steps_with
+from calltide.engine.sql_files import Step
+from calltide.engine.steps import step, steps_with
 
 WHOLE = "true"
 BYTES_PER_CALL = 300  # What the hungriest step needs for each call of its range.

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from calltide.engine.steps import FILES, Step, all_steps, step, steps_with
+from calltide.engine.sql_files import FILES, Step
+from calltide.engine.steps import all_steps, step, steps_with
 from calltide.errors import CalltideError
 
 BRANCHES = "\nunion all\n"

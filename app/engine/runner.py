@@ -13,7 +13,7 @@ from calltide.engine.catalog import define
 from calltide.engine.changes import EVERY_KEY, Changes, Keys, among
 from calltide.engine.partitions import WHOLE, Partitioner, query_for
 from calltide.engine.progress import Progress
-from calltide.engine.steps import Step
+from calltide.engine.sql_files import Step
 from calltide.engine.tasks import Task
 from calltide.errors import CalltideError, StoppedError
 

@@ -70,11 +70,10 @@ def connect(address: str) -> Client:
 def check_versions(client: Client) -> None:
     def version() -> str:  # A local function travels whole, so it runs where Calltide is absent too.
         try:
-            import calltide
-            from calltide.engine.steps import code_digest
+            from calltide.engine.steps import release
         except ImportError:
             return "no usable version"
-        return f"version {calltide.__version__} ({code_digest()})"
+        return release()
 
     for worker, theirs in client.run(version).items():
         if theirs != version():

@@ -7,7 +7,7 @@ import sqlglot
 from sqlglot import exp
 
 import calltide.udf
-from calltide.engine.steps import FILES, Step
+from calltide.engine.sql_files import FILES, Step
 
 KEYS = {"day": "day", "subscriber": "subscriber_id"}
 DIRECTIVE = re.compile(

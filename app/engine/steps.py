@@ -3,53 +3,25 @@
 import hashlib
 import pickle
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
-from importlib.util import cache_from_source
 from pathlib import Path
+
+from platformdirs import user_cache_path
 
 import calltide.sql
 import calltide.udf
+from calltide.database.private_files import make_folder
+from calltide.engine.sql_files import FILES, Step
 
-ROOT = Path(calltide.sql.__file__).parent
-# The files in reading/ are the readers', which run them on each input.
-FILES = {path.stem: path for path in sorted(ROOT.rglob("*.sql")) if ROOT / "reading" not in path.parents}
-KEPT = Path(cache_from_source(__file__)).with_name("steps.pickle")
-
-
-@dataclass(frozen=True)
-class Step:
-    """One SQL file. docs/development.md explains the `-- build:` line that most of this comes from."""
-
-    name: str
-    sql: str
-    comment: str
-    column_comments: dict[str, str]
-    place: str  # main, internal or inline
-    kind: str  # table, view, macro, table macro or check
-    parameters: str
-    key: str | None
-    guarded: str | None  # The step that a check comes before.
-    traits: frozenset[str]
-    sliced_inputs: frozenset[str]  # Cut to a range of the step's key, if they have that column.
-    whole_inputs: frozenset[str]
-    udfs: frozenset[str]
-
-    @property
-    def needs(self) -> list[str]:
-        return sorted(self.sliced_inputs | self.whole_inputs)
-
-    @property
-    def path(self) -> str:
-        """The name within a database."""
-        return f'{"main" if self.place == "inline" else self.place}."{self.name}"'
+KEPT = user_cache_path("calltide", appauthor=False) / "steps"
 
 
 @cache
 def all_steps() -> dict[str, Step]:
-    """Loading sqlglot and parsing take a third of a second, so the result is kept like bytecode."""
+    """Loading sqlglot and parsing take a third of a second, so the result is kept in the user's cache."""
+    kept = KEPT / code_digest()
     with suppress(OSError):
-        seal, _, pickled = KEPT.read_bytes().partition(b"\n")
+        seal, _, pickled = kept.read_bytes().partition(b"\n")
         if seal == seal_of(pickled):
             return pickle.loads(pickled)
     from calltide.engine.sql_reading import read_step
@@ -57,14 +29,14 @@ def all_steps() -> dict[str, Step]:
     steps = {name: read_step(name) for name in FILES}
     pickled = pickle.dumps(steps)
     with suppress(OSError):
-        KEPT.parent.mkdir(exist_ok=True)
-        KEPT.write_bytes(seal_of(pickled) + b"\n" + pickled)
+        make_folder(KEPT)
+        kept.write_bytes(seal_of(pickled) + b"\n" + pickled)
     return steps
 
 
 def seal_of(pickled: bytes) -> bytes:
-    """Differs if the steps are damaged, half written or from other code."""
-    return hashlib.sha256(code_digest().encode() + pickled).hexdigest().encode()
+    """Differs if the steps are damaged or half written."""
+    return hashlib.sha256(pickled).hexdigest().encode()
 
 
 def step(name: str) -> Step:
@@ -73,6 +45,10 @@ def step(name: str) -> Step:
 
 def steps_with(trait: str) -> list[Step]:
     return [each for each in all_steps().values() if trait in each.traits]
+
+
+def release() -> str:
+    return f"version {calltide.__version__} ({code_digest()})"
 
 
 @cache

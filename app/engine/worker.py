@@ -11,7 +11,8 @@ from calltide.database.session import Connection, limit_memory, open_session
 from calltide.database.udfs import Udfs
 from calltide.engine.catalog import define, use_results
 from calltide.engine.partitions import query_for
-from calltide.engine.steps import Step, code_digest, step
+from calltide.engine.sql_files import Step
+from calltide.engine.steps import code_digest, step
 from calltide.engine.tasks import Task
 from calltide.errors import StoppedError
 

@@ -10,7 +10,7 @@ import pyarrow.parquet
 
 import calltide
 from calltide.engine import partitions
-from calltide.engine.steps import FILES, ROOT
+from calltide.engine.sql_files import FILES, ROOT
 from tests.engine.logs import assert_same, contents, rows
 
 ABOUT_THE_INPUTS = ["sources", "excluded_rows", "data_quality", "readings", "reading_findings"]

@@ -9,9 +9,9 @@ read_steps = steps.all_steps.__wrapped__
 
 @pytest.fixture
 def kept(tmp_path, monkeypatch):
-    monkeypatch.setattr(steps, "KEPT", tmp_path / "cache" / "steps.pickle")
+    monkeypatch.setattr(steps, "KEPT", tmp_path / "cache")
     read_steps()
-    return steps.KEPT
+    return steps.KEPT / steps.code_digest()
 
 
 def test_a_second_run_parses_nothing(kept, monkeypatch):

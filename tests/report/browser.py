@@ -25,9 +25,9 @@ IS_DRAWN = """title =>
 
 
 @contextmanager
-def served(path, *options):
+def served(path, *options, python=sys.executable):
     """Run `calltide report`, and give its process and address."""
-    command = [sys.executable, "-m", "calltide", "report", path, "--no-browser", *map(str, options)]
+    command = [python, "-m", "calltide", "report", path, "--no-browser", *map(str, options)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield process, process.stdout.readline().split()[-1]
