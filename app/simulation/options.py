@@ -33,6 +33,11 @@ class Simulation:
     unusual_share: float = _share(0.003, "machines and telesales numbers", most=0.5)
     late_share: float = _share(0.2, "people who join after the first day")
     away_share: float = _share(0.15, "time that people spend away, about 8 days at a stretch", most=0.8)
+    busy_share: float = _share(
+        0.0, "spells of 90 minutes in which a person neither calls nor answers", most=0.9
+    )
+    off_share: float = _share(0.0, "days on which a person's phone is off", most=0.9)
+    returned_share: float = _share(0.0, "calls that the callee returns")
     market_share: float = _option(
         1.0, "SHARE", "people who are customers; calls between two others are not logged", (0.001, 1)
     )
@@ -41,6 +46,7 @@ class Simulation:
     churn_spread: float = _share(0.8, "of those who leave, how many follow an RPI that they were in")
     rpis: float = _option(3.0, "N", "RPIs planted from the tree model, a day per 1,000 people", (0, 1000))
     leaders: float = _share(0.005, "people who lead an RPI about every other day", most=0.5)
+    leader_contact_share: float = _share(0.0, "leaders' calls that go to their own contacts, not to anybody")
     relayed_share: float = _share(0.03, "calls that the callee passes on to a third person")
     cells: int = _option(40, "N", "how many cells; 0 leaves the column out", (0, 10**7))
     meeting_share: float = _share(0.3, "planted RPIs whose members then meet in one cell")

@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 from calltide.simulation.options import DEFAULT_DAYS, Simulation
 from calltide.udf.seeds import generator_for
 from calltide.udf.traffic.batch import Calls, join
-from calltide.udf.traffic.ordinary import ordinary_calls, relayed_calls
+from calltide.udf.traffic.ordinary import ordinary_calls, relayed_calls, returned_calls
 from calltide.udf.traffic.people import KINDS, LEADER, MACHINE, draw_kinds, draw_people
-from calltide.udf.traffic.planted import Planted, cells, plant_day
-from calltide.udf.traffic.presence import Presence
+from calltide.udf.traffic.planted import Circles, Planted, cells, plant_day
+from calltide.udf.traffic.presence import FreeTime, Presence
 from calltide.udf.types import Bools, Ints
 
 FIRST_DAY = np.datetime64("2024-01-01")  # A Monday.
@@ -84,15 +84,22 @@ class Simulator:
         rng = generator_for(options.seed, "calls", day)
         present = self._presence.start_day(day)
         humans = present[people.kind[present] < MACHINE]
-        ordinary = ordinary_calls(rng, people, present, _WEEK[day % 7])
+        ordinary = self._answered(day, ordinary_calls(rng, people, present, _WEEK[day % 7]), humans)
         relayed = relayed_calls(rng, people, ordinary, options.relayed_share, humans)
         n_trees = int(rng.poisson(options.rpis * options.subscribers / 1000))
-        planted = plant_day(
-            rng, humans, np.flatnonzero(people.kind == LEADER), n_trees, options.meeting_share
-        )
+        leaders = np.flatnonzero(people.kind == LEADER)
+        circles = Circles(people.contacts, options.leader_contact_share)
+        planted = plant_day(rng, humans, leaders, n_trees, options.meeting_share, circles)
         self._presence.spread_news(day, planted.member, planted.member_rpi)
         planted_calls = Calls(planted.caller, planted.callee, planted.start_s, planted.duration_s)
         return join(planted_calls, ordinary, relayed), planted
+
+    def _answered(self, day: int, calls: Calls, humans: Ints) -> Calls:
+        """Those of the calls that find both people free, and the calls back that do."""
+        options, rng = self._options, generator_for(self._options.seed, "free time", day)
+        free = FreeTime(rng, options.subscribers, options.busy_share, options.off_share)
+        calls = free.allowed(calls)
+        return join(calls, free.allowed(returned_calls(rng, calls, options.returned_share, humans)))
 
     def _is_logged(self, calls: Calls) -> Bools:
         return self._is_customer[calls.caller] | self._is_customer[calls.callee]

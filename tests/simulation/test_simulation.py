@@ -111,6 +111,42 @@ def test_an_operator_logs_just_the_calls_of_its_customers(simulate):
     assert set(one(con, "select list(number) from churn")) <= customers
 
 
+@pytest.mark.parametrize("dial", ["busy_share", "off_share"])
+def test_a_call_needs_both_people_to_be_free(simulate, dial):
+    options = (
+        {"subscribers": 400, "days": 20, "calls_per_day": 6, "rate_spread": 0, "cells": 0}
+        | INDEPENDENT
+        | STEADY
+    )
+    everyone = set(simulate(**options).execute("from calls").fetchall())
+    con = simulate(**options, **{dial: 0.3})
+    kept = set(con.execute("from calls").fetchall())
+    assert kept < everyone and len(kept) / len(everyone) == pytest.approx(0.7**2, abs=0.02)
+    active = one(con, "select count(distinct (day, each)) from calls, unnest([caller, callee]) as _ (each)")
+    assert active / (400 * 20) == pytest.approx(0.7 if dial == "off_share" else 1, abs=0.04)
+
+
+def test_calls_are_returned(simulate):
+    options = {"subscribers": 400, "days": 20, "cells": 0, **INDEPENDENT, **STEADY}
+    plain = set(simulate(**options).execute("select caller, callee, day, start from calls").fetchall())
+    con = simulate(**options, returned_share=0.25)
+    added = set(con.execute("select caller, callee, day, start from calls").fetchall()) - plain
+    assert len(added) / len(plain) == pytest.approx(0.25, abs=0.02)
+    assert {(callee, caller, day) for caller, callee, day, _ in added} <= {call[:3] for call in plain}
+
+
+@pytest.mark.parametrize(("share", "least", "most"), [(0, 0, 0.05), (0.5, 0.4, 0.55), (1, 0.9, 1)])
+def test_leaders_call_their_own_contacts(simulate, share, least, most):
+    con = simulate(
+        subscribers=2000, days=30, rate_spread=0, calls_per_day=5, leader_contact_share=share, **STEADY
+    )
+    to_contacts = """
+        with everyday as (select (caller, callee) from calls anti join rpi_calls using (caller, start))
+        select avg(((callee, caller) in (from everyday))::int) from rpi_calls where caller = leader
+    """
+    assert least <= one(con, to_contacts) <= most
+
+
 def test_a_minute_clock_and_no_cells(tmp_path):
     table = parquet.read_table(
         calltide.simulate(tmp_path / "a.parquet", subscribers=50, days=5, tick=60, cells=0)

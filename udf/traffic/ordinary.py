@@ -1,4 +1,4 @@
-"""One day of everyday calls. Callers are independent of each other, relayed calls aside."""
+"""One day of everyday calls. Callers are independent of each other, relayed and returned calls aside."""
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from calltide.udf.types import Bools, Floats, Ints
 SHORTEST_GAP_S = 1.0
 _CALLS_PER_SESSION = 2.5
 _STRANGER_SHARE = 0.05
+_MEAN_RETURN_S = 900.0
 _HOUR = 3600.0
 _WAKING, _MIDDAY, _LATEST = 2 * _HOUR, 11 * _HOUR, 23.5 * _HOUR  # After 04:00.
 
@@ -42,13 +43,24 @@ def relayed_calls(
     rng: np.random.Generator, people: People, calls: Calls, share: float, present: Ints
 ) -> Calls:
     """Further calls: a `share` of callees, if `present`, ring a third person within ten minutes."""
+    prompts = _prompts(rng, calls, share, present)
+    callee = _callees(rng, people, prompts.callee)
+    start = prompts.start_s + prompts.duration_s + rng.uniform(10, 600, len(callee))
+    keep = (callee != prompts.caller) & (start < _LATEST)
+    return Calls(prompts.callee[keep], callee[keep], start[keep], _durations(rng, int(keep.sum())))
+
+
+def returned_calls(rng: np.random.Generator, calls: Calls, share: float, present: Ints) -> Calls:
+    """Further calls: a `share` of callees, if `present`, ring back, on average a quarter of an hour later."""
+    prompts = _prompts(rng, calls, share, present)
+    start = prompts.start_s + prompts.duration_s + rng.exponential(_MEAN_RETURN_S, len(prompts.caller))
+    keep = start < _LATEST
+    return Calls(prompts.callee[keep], prompts.caller[keep], start[keep], _durations(rng, int(keep.sum())))
+
+
+def _prompts(rng: np.random.Generator, calls: Calls, share: float, present: Ints) -> Calls:
     chosen = np.flatnonzero(rng.random(len(calls.caller)) < share)
-    chosen = chosen[np.isin(calls.callee[chosen], present)]
-    caller = calls.callee[chosen]
-    callee = _callees(rng, people, caller)
-    start = calls.start_s[chosen] + calls.duration_s[chosen] + rng.uniform(10, 600, len(chosen))
-    keep = (callee != calls.caller[chosen]) & (start < _LATEST)
-    return Calls(caller[keep], callee[keep], start[keep], _durations(rng, keep.sum()))
+    return calls.take(chosen[np.isin(calls.callee[chosen], present)])
 
 
 def _durations(rng: np.random.Generator, n: int) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 
 from calltide.udf.propagation.sequence_model import LeaderModel, sample_runs
 from calltide.udf.propagation.tree_model import sample_trees
-from calltide.udf.types import Bools, Floats, Ints
+from calltide.udf.types import Bools, Floats, Int32s, Ints
 
 HOUR_S = 3600
 FEWEST_MEMBERS = 5
@@ -59,6 +59,13 @@ class Script(NamedTuple):
     duration_s: Floats
 
 
+class Circles(NamedTuple):
+    """Everyone's contacts, a row each, and the share of a leader's run that goes to theirs."""
+
+    contacts: Int32s
+    share: float
+
+
 def _tree_script(rng: np.random.Generator, n_rpis: int) -> Script:
     """Trees of the tree model that are large enough. Members call their children one after another."""
     tree, parent, depth = sample_trees(rng, TREE_LAWS, 3 * n_rpis + 20)
@@ -91,9 +98,18 @@ def _joined(first: Script, second: Script) -> Script:
     return Script._make(map(np.append, first, shifted))
 
 
-def _cast(rng: np.random.Generator, rpi: Ints, leaders: Ints, present: Ints) -> Ints:
-    """Give the first places to the leaders and draw the rest, again for anyone twice in one RPI."""
+def _cast(rng: np.random.Generator, rpi: Ints, leaders: Ints, present: Ints, circles: Circles | None) -> Ints:
+    """Give the first places to the leaders and draw the rest, again for anyone twice in one RPI.
+
+    A leader goes through their contacts in a random order. Anybody stands in for one who is not there.
+    """
     member = np.append(leaders, rng.choice(present, len(rpi) - len(leaders)))
+    if circles and circles.share:
+        places = len(leaders) + np.flatnonzero(rpi[len(leaders) :] < len(leaders))
+        places = places[rng.random(len(places)) < circles.share]
+        run, contacts = rpi[places], rng.permuted(circles.contacts[leaders], axis=1)
+        own = contacts[run, (np.arange(len(run)) - np.searchsorted(run, run)) % contacts.shape[1]]
+        member[places] = np.where(np.isin(own, present), own, member[places])
     for _ in range(20):
         is_repeat = np.ones(len(rpi), bool)
         is_repeat[np.unique(rpi << 32 | member, return_index=True)[1]] = False
@@ -104,7 +120,12 @@ def _cast(rng: np.random.Generator, rpi: Ints, leaders: Ints, present: Ints) -> 
 
 
 def plant_day(
-    rng: np.random.Generator, present: Ints, leaders: Ints, n_trees: int, meeting_share: float = 0.0
+    rng: np.random.Generator,
+    present: Ints,
+    leaders: Ints,
+    n_trees: int,
+    meeting_share: float = 0.0,
+    circles: Circles | None = None,
 ) -> Planted:
     """The runs of the leaders who are at work today, and `n_trees` RPIs of the tree model.
 
@@ -118,7 +139,7 @@ def plant_day(
     )
     n_rpis = np.count_nonzero(parent < 0)
     start_s = rng.uniform(4 * HOUR_S, 16 * HOUR_S, n_rpis)[rpi] + after_s
-    member = _cast(rng, rpi, leaders, present)
+    member = _cast(rng, rpi, leaders, present, circles)
 
     end_s = np.zeros(n_rpis)
     np.maximum.at(end_s, rpi, start_s + duration_s)

@@ -1,7 +1,8 @@
-"""Who is there to call on each day: people join, go away for a while, and leave for good."""
+"""Who is there to call: people join, go away for a while, leave for good, and are busy part of the day."""
 
 import numpy as np
 
+from calltide.udf.traffic.batch import Calls
 from calltide.udf.traffic.people import LEADER, People
 from calltide.udf.types import Bools, Ints
 
@@ -10,6 +11,8 @@ _DAYS_AWAY = 8.0
 _FOLLOWER_SHARE = 0.5
 _DAYS_TO_REACT, _DAYS_TO_FOLLOW = (1, 4), (7, 15)
 _DAYS_IN_RATE = 30
+_SPELL_S = 5400
+_SPELLS_A_DAY = 86_400 // _SPELL_S
 
 
 class Presence:
@@ -56,3 +59,21 @@ class Presence:
             self.left[told] = day + self._rng.integers(*np.where(follows, _DAYS_TO_FOLLOW, _DAYS_TO_REACT).T)
             self.left_through_rpi[told] = True
             self._owed -= len(told)
+
+
+class FreeTime:
+    """When people are free on one day. Each one's day is cut into spells, from a moment of their own.
+
+    Calls that need both people to be free make them active together, although nobody passes anything on.
+    """
+
+    def __init__(self, rng: np.random.Generator, n_people: int, busy_share: float, off_share: float) -> None:
+        self._head_start_s = rng.uniform(0, _SPELL_S, n_people)
+        self._is_free = rng.random((n_people, _SPELLS_A_DAY + 1), np.float32) >= busy_share
+        self._is_free[rng.random(n_people) < off_share] = False
+
+    def allowed(self, calls: Calls) -> Calls:
+        """The calls that start when both of their people are free."""
+        people = np.array([calls.caller, calls.callee])
+        spell = ((calls.start_s + self._head_start_s[people]) / _SPELL_S).astype(np.int64)
+        return calls.take(np.flatnonzero(self._is_free[people, spell].all(axis=0)))
