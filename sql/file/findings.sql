@@ -15,6 +15,6 @@ select 'threshold', position::varchar, position, finding from threshold_findings
 union all
 select 'model', position::varchar, position, finding from model_findings
 union all
-select 'propagation', position::varchar, position, finding from propagation_findings
+select 'propagation', key, position, finding from propagation_findings
 union all
 select 'churn', position::varchar, position, finding from churn_findings

@@ -94,8 +94,11 @@ met as (
 ),
 
 services as (
-    select format('Service numbers left out of RPIs (see service_calls_per_day): {:,}.', count(*)) as finding
-    from service_ids
+    select format(
+        'Left out of RPIs as services: {}.',
+        string_agg(counted(n, if(reason = 'short code', reason, reason || ' number')), ', ' order by reason)
+    ) as finding
+    from (select reason, count(*) as n from service_numbers group by reason)
     having count(*) > 0
 )
 

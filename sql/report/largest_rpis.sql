@@ -2,6 +2,7 @@
 -- build: internal table
 select
     rpi_id,  -- The RPI.
+    day_number(day) as day_number,  -- Its day, counted from the first of the log.
     started_at,  -- When its first call started, in local time.
     n_subscribers,  -- Its members.
     n_calls,  -- Its calls.

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from tests.propagation import oracle
+from tests.propagation.oracle import MONDAY
 from tests.propagation.traffic import as_phone_logs
 
 OWNERS = {f"n{i}" for i in range(20)}
@@ -52,3 +53,30 @@ def test_only_subscribers_relay(study, rows):
         "select observed from propagation_tests where statistic = 'relays'"
     ).fetchone()
     assert observed == oracle.relays(rows, outsiders=EVERYONE - OWNERS) < oracle.relays(rows)
+
+
+def test_short_codes_and_listed_numbers_are_services_from_their_first_day(build, tmp_path):
+    hubs = {"121": 5, "07700900001": 5, "07700900002": 9, "07700900003": 5}
+    rows = [
+        (f"07700900{hour}{i:02}", hub, MONDAY + timedelta(hours=hour, minutes=i), 5)
+        for hour, (hub, n_calls) in enumerate(hubs.items(), start=1)
+        for i in range(n_calls)
+    ]
+    (tmp_path / "services.csv").write_text("number\n07700900001\n")
+    options = {"services": tmp_path / "services.csv", "service_calls_per_day": 7, "day_start_hour": 4}
+    con = build(rows, only=["propagation_findings", "forest_rpis"], **options)
+    assert dict(con.execute("select number, reason from service_numbers").fetchall()) == {
+        "121": "short code",
+        "07700900001": "listed",
+        "07700900002": "busy",
+    }
+    assert con.execute("select source_id, is_final, is_known from internal.forest_rpis").fetchall() == [
+        (
+            *con.execute("select subscriber_id from subscribers where number = '07700900400'").fetchone(),
+            True,
+            True,
+        )
+    ]
+    assert con.execute("select finding from propagation_findings where key = 'services'").fetchone() == (
+        "Left out of RPIs as services: 1 busy number, 1 listed number, 1 short code.",
+    )

@@ -135,8 +135,10 @@ def duration_chart(results: Results) -> Chart:
 
 
 def daily_chart(results: Results) -> Chart:
+    has_dates = results.one("select has_real_dates() as has_dates")["has_dates"]
+    day = "day" if has_dates else "day_number"
     rows = results.rows(
-        "select day, n_rpis, n_led from rpi_days qualify sum(n_rpis) over () > 0 order by day"
+        f"select {day} as day, n_rpis, n_led from rpi_days qualify sum(n_rpis) over () > 0 order by day"
     )
     days = rows.frame
     return Chart(
@@ -148,7 +150,7 @@ def daily_chart(results: Results) -> Chart:
                 charts.bars(days.day, days.n_led, "With a leader", ORANGE),
                 charts.bars(days.day, days.n_rpis - days.n_led, "Without"),
             ],
-            charts.day_axis(days.day),
+            charts.day_axis(days.day) if has_dates else charts.count_axis("Day of the log", days.day),
             charts.count_axis("RPIs", days.n_rpis),
             barmode="stack",
             bargap=0,
@@ -260,7 +262,14 @@ SECTIONS = [
         listing(
             "The largest RPIs",
             "Up to 500. Each links to its tree and its calls.",
-            "from internal.largest_rpis order by n_subscribers desc, rpi_id",
+            """
+            select * replace (
+                if(has_real_dates(), null, day_number) as day_number,
+                if(has_real_dates(), started_at, null) as started_at
+            )
+            from internal.largest_rpis
+            order by n_subscribers desc, rpi_id
+            """,
         ),
         listing(
             "Service numbers",

@@ -30,10 +30,26 @@ ROLES = {"source": charts.GREEN, "leader": ORANGE, "relay": charts.PURPLE, "leaf
 
 MEMBERS = "from rpi_tree($rpi_id)"
 CALLS = "from rpi_timeline($rpi_id)"
-LISTED_MEMBERS = (
-    f"select subscriber_id, number, role, parent_number as reached_by, joined_at, depth, n_children {MEMBERS}"
+LISTED_MEMBERS = f"""
+    select
+        subscriber_id, number, role, parent_number as reached_by, joined_at::time as time, depth, n_children
+    {MEMBERS}
+"""
+LISTED_CALLS = (
+    f"select started_at::time as time, caller_id, caller, callee_id, callee, duration_s, cell {CALLS}"
 )
-LISTED_CALLS = f"select started_at, caller_id, caller, callee_id, callee, duration_s, cell {CALLS}"
+LARGEST = (
+    "select *, has_real_dates() as has_date from internal.largest_rpis order by n_subscribers desc, rpi_id"
+)
+ONE = """
+    select
+        rpis.*, day_number(day) as day_number, has_real_dates() as has_date,
+        sources.number as source, leaders.number as leader
+    from rpis
+    join subscribers as sources on sources.subscriber_id = source_id
+    left join subscribers as leaders on leaders.subscriber_id = leader_id
+    where rpi_id = $wanted
+"""
 
 
 def tree_rows(members: pd.DataFrame) -> dict[int, float]:
@@ -66,7 +82,8 @@ def tree_chart(rpi: dict[str, Any], results: Results) -> Chart:
         ys += [place[member.parent_id], place[member.parent_id], member.row, member.row, None]
     depth = members.depth.max()
     has_room = (len(members) <= MOST_NAMED) & ((members.n_children == 0) | (depth <= 5))
-    labels = members.number.map(shortened).map(charts.plain).where(has_room, "")
+    is_named = has_room | members.role.isin(["source", "leader"])
+    labels = members.number.map(shortened).map(charts.plain).where(is_named, "")
     traces = [
         charts.dots(
             group.depth,
@@ -145,29 +162,31 @@ def timeline_chart(rpi: dict[str, Any], results: Results) -> Chart:
     )
 
 
+def day_of(rpi: dict[str, Any]) -> str:
+    return date(rpi["started_at"]) if rpi["has_date"] else f"day {rpi['day_number']:,}"
+
+
 def described(rpi: dict[str, Any]) -> str:
     led = f"led by {rpi['leader']}" if rpi["leader"] else "with no leader"
     return (
-        f"On {date(rpi['started_at'])} at {rpi['started_at']:%H:%M}, a call from {rpi['source']} set off"
+        f"On {day_of(rpi)} at {rpi['started_at']:%H:%M}, a call from {rpi['source']} set off"
         f" a rapid chain of calls (an RPI) among {rpi['n_subscribers']:,} people, {led}."
     )
 
 
 def choose() -> None:
-    st.query_params["id"] = st.session_state["chosen_rpi"]
+    if chosen := st.session_state["chosen_rpi"]:
+        st.query_params["id"] = chosen
 
 
-def one_rpi(results: Results) -> Blocks:
-    largest = results.rows("from internal.largest_rpis order by n_subscribers desc, rpi_id")
-    if not len(largest):
-        yield lead(
-            "There is no RPI in this log. Lower rpi_min_subscribers or raise rpi_window_s to find some."
-        )
-        return
+def chosen_id(largest: list[dict[str, Any]]) -> int | None:
+    """The address says which RPI is shown. The chooser follows it, so that Back moves both."""
     names = {
-        row.rpi_id: f"{row.n_subscribers:,} people, {date(row.started_at)} at {row.started_at:%H:%M:%S}"
-        for row in largest.frame.itertuples()
+        rpi["rpi_id"]: f"{rpi['n_subscribers']:,} people, {day_of(rpi)} at {rpi['started_at']:%H:%M:%S}"
+        for rpi in largest
     }
+    wanted = as_id(st.query_params.get("id", str(largest[0]["rpi_id"])))
+    st.session_state["chosen_rpi"] = wanted if wanted in names else None
     st.selectbox(
         "RPI",
         names,
@@ -179,16 +198,17 @@ def one_rpi(results: Results) -> Blocks:
         placeholder="Choose one of the largest RPIs",
         label_visibility="collapsed",
     )
-    rpi = results.one(
-        """
-        select rpis.*, sources.number as source, leaders.number as leader
-        from rpis
-        join subscribers as sources on sources.subscriber_id = source_id
-        left join subscribers as leaders on leaders.subscriber_id = leader_id
-        where rpi_id = $wanted
-        """,
-        wanted=as_id(st.query_params.get("id", str(next(iter(names))))),
-    )
+    return wanted
+
+
+def one_rpi(results: Results) -> Blocks:
+    largest = results.rows(LARGEST).table.to_pylist()
+    if not largest:
+        yield lead(
+            "There is no RPI in this log. Lower rpi_min_subscribers or raise rpi_window_s to find some."
+        )
+        return
+    rpi = results.one(ONE, wanted=chosen_id(largest))
     if not rpi:
         yield notice("There is no such RPI in this file. A new build can change the ids.")
         return

@@ -1,4 +1,4 @@
--- The days on which a number made or took more than service_calls_per_day. Every service has one, so only these
+-- The days on which a number made or took more than service_calls_per_day. Every busy service has one, so only these
 -- numbers need a full count.
 -- build: internal table per day
 with frequent as (  -- Counting by person alone is much quicker, and rules out nearly everyone.

@@ -1,4 +1,4 @@
--- One row per disputed day and number that was active on it and was a service by its average so far.
+-- One row per disputed day and number that was active on it and was a service by what was known so far.
 -- build: internal table
 select day, subscriber_id
 from service_days

@@ -1,11 +1,11 @@
--- One row per active day of each number that may be a service.
+-- One row per active day of each number that may be a service. A declared one is a service from its first day.
 -- build: internal table
 select
     subscriber_id,
     day,
     count(*) as n_calls,
-    avg(count(*)) over (partition by subscriber_id order by day)
-        > (select service_calls_per_day from settings) as is_service_so_far
+    subscriber_id in (select subscriber_id from declared_services)
+        or avg(count(*)) over (partition by subscriber_id order by day) > (select service_calls_per_day from settings) as is_service_so_far
 from call_parties
-where subscriber_id in (select subscriber_id from busy_days)
+where subscriber_id in (select subscriber_id from busy_days union all select subscriber_id from declared_services)
 group by subscriber_id, day

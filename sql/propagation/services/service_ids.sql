@@ -1,4 +1,4 @@
--- The numbers that average more than service_calls_per_day calls, in or out, per active day.
+-- The declared services, and the numbers that average more than service_calls_per_day calls, in or out, per active day.
 -- It holds only the ids, so that adding a day seldom changes it.
 -- build: internal table
 select subscriber_id

@@ -11,7 +11,8 @@ select
     coalesce(n_rpis, 0) as n_rpis,  -- Its RPIs.
     coalesce(n_led, 0) as n_led,  -- Those that have a leader.
     coalesce(n_rpi_calls, 0) / n_calls as call_share,  -- The share of its calls that belong to an RPI.
-    coalesce(n_people, 0) as n_people  -- Distinct sources of its RPIs.
+    coalesce(n_people, 0) as n_people,  -- Distinct sources of its RPIs.
+    day_number(day) as day_number  -- Its place in the log, from 1.
 from days
 left join totals using (day)
 where n_calls > 0

@@ -1,4 +1,4 @@
--- One row per day of the week: its RPIs, over the days with calls.
+-- One row per day of the week: its RPIs, over the days with calls. No rows if the log has no real dates.
 -- build: view
 select
     isodow(day) as weekday,  -- 1 is Monday and 7 Sunday.
@@ -7,5 +7,6 @@ select
     avg(n_rpis) as rpis_per_day,  -- RPIs on one of them, on average.
     max(n_people) as n_people  -- The most distinct sources on one of them.
 from rpi_days
+where has_real_dates()
 group by weekday
 order by weekday

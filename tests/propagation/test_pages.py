@@ -1,0 +1,82 @@
+"""The Propagation, RPI and Leaders pages."""
+
+import re
+
+import pytest
+
+import calltide
+from tests.report.test_pages import assert_sound, draw, own_main_module, read  # noqa: F401
+
+TABLES = [
+    "propagation_findings",
+    "rpi_tree",
+    "rpi_timeline",
+    "largest_rpis",
+    "rpi_weekdays",
+    "window_sweep",
+    "rpi_distributions",
+    "tree_model_sizes",
+    "sequence_model",
+    "leader_daily_counts",
+    "leader_precision",
+]
+
+
+@pytest.fixture(scope="module")
+def log(tmp_path_factory):
+    return calltide.simulate(
+        tmp_path_factory.mktemp("pages") / "log.parquet", subscribers=400, days=20, calls_per_day=3, rpis=10
+    )
+
+
+@pytest.fixture(scope="module")
+def dated(log):
+    return calltide.build(log, log.with_name("dated.duckdb"), only=TABLES, threads=1).path
+
+
+@pytest.fixture(scope="module")
+def undated(log):
+    seconds = f"select * replace (epoch(start - timestamp '2024-01-01')::bigint as start) from '{log}'"
+    with calltide.connect() as con:
+        rows = con.sql(seconds).to_arrow_table()
+    return calltide.build(rows, log.with_name("undated.duckdb"), only=TABLES, threads=1).path
+
+
+def column(path, sql):
+    return calltide.query(path, sql)[0].to_pylist()
+
+
+@pytest.mark.parametrize("slug", ["propagation", "rpi"])
+def test_a_log_with_no_real_dates_shows_none(dated, undated, slug):
+    def dates(page):
+        assert_sound(page)
+        grids = "".join(grid.value.filter(regex="^(?!.*_id$)").to_csv() for grid in page.app.dataframe)
+        choices = str([box.options for box in page.app.selectbox])
+        days = str(
+            [trace["x"] for figure in page.figures for trace in figure["data"] if trace["type"] == "bar"]
+        )
+        return re.findall(r"\d{4}-\d\d-\d\d|December|January", page.text + grids + choices + days)
+
+    assert dates(draw(dated, slug))
+    assert not dates(draw(undated, slug))
+    assert column(dated, "from rpi_weekdays") and not column(undated, "from rpi_weekdays")
+
+
+def test_the_chooser_follows_the_address_and_clearing_it_changes_nothing(dated):
+    first, second = column(dated, "select rpi_id from rpis order by n_subscribers desc, rpi_id limit 2")
+    start = draw(dated, "rpi", id=first)
+    moved = read(start.app.selectbox(key="chosen_rpi").set_value(second).run())
+    assert moved.lead != start.lead
+    moved.app.query_params["id"] = str(first)
+    back = read(moved.app.run())
+    assert (back.lead, back.app.selectbox(key="chosen_rpi").value) == (start.lead, first)
+    assert read(back.app.selectbox(key="chosen_rpi").set_value(None).run()).lead == start.lead
+
+
+def test_members_show_who_reached_them_and_when_and_a_deep_tree_names_its_source(dated):
+    (deepest,) = column(dated, "select rpi_id from rpis where depth > 5 order by rpi_id limit 1")
+    page = draw(dated, "rpi", id=deepest)
+    members = page.app.dataframe[0].value
+    assert members.reached_by[1] == members.number[0] and re.fullmatch(r"\d\d:\d\d:\d\d", members.time[1])
+    (source,) = (trace for trace in page.figures[0]["data"] if trace["name"] == "Source")
+    assert source["text"] == [members.number[0]]
