@@ -228,7 +228,8 @@ def report(
 
 def simulate(output: PathLike, **options: Any) -> Path:
     """Write a simulated call log as Parquet or CSV. The options are the command's."""
-    from calltide.simulation.options import Simulation, write_simulation
+    from calltide.simulation.options import Simulation
+    from calltide.simulation.writing import write_simulation
 
     write_simulation(_path(output), Simulation(**options))
     return _path(output)

@@ -67,25 +67,3 @@ class Simulation:
                 )
             if not limits[0] <= value <= limits[1]:
                 raise CalltideError(f"{flag} must be from {limits[0]:,} to {limits[1]:,}, not {value}.")
-
-
-def write_simulation(output: Path | str, simulation: Simulation) -> int:
-    """Write the calls as Parquet or CSV, a day at a time, and return how many there are."""
-    from calltide.simulation.simulator import Simulator
-    from calltide.simulation.table_files import write_tables
-
-    output = Path(output)
-    simulation.check()
-    if output.suffix.lower() not in (".parquet", ".csv"):
-        raise CalltideError(f"Cannot tell which format {output} should have. End it in .parquet or .csv.")
-    if simulation.like:
-        from calltide.simulation.lookalike import lookalike
-
-        return write_tables(output, lookalike(Path(simulation.like), simulation.seed, simulation.days))
-
-    simulator = Simulator(simulation)
-    n_calls = write_tables(output, simulator.days())
-    if simulation.truth:
-        for name, tables in simulator.truth().items():
-            write_tables(output.with_suffix(".truth") / f"{name}.csv", tables)
-    return n_calls
