@@ -5,13 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from hmmlearn.base import BaseHMM
 
-import calltide
-from bench.harness import WORK, Result, best_seconds, build
+from bench.harness import WORK, Result, best_seconds, build, step_seconds
 from bench.logs import simulated
 from bench.threshold import LIKE_THE_PAPER
 from calltide.udf.hmm.likelihood import fit_likelihood
-from calltide.udf.hmm.study import study_hidden_model
-from calltide.udf.threshold.study import study_threshold
 from tests.hmm import oracle
 
 
@@ -59,18 +56,14 @@ def one_fit() -> Result:
 def fits_and_tests() -> Iterator[Result]:
     """All that a build does for each model, on a mix of callers who pass and fail."""
     log, results = simulated("models", subscribers=200, **LIKE_THE_PAPER), WORK / "models.duckdb"
-    build(log, "--only", "gap_lists,clock", output=results)
-    with calltide.connect(results) as con:
-        rows = con.execute("select gaps, day_sizes, tick_s, number from internal.gap_lists, clock").fetchall()
-    callers = [(np.array(gaps), np.array(days), tick, 1000, 0.01, True, 0, n) for gaps, days, tick, n in rows]
-
-    def seconds(study, *model: str) -> float:
-        return best_seconds(lambda: [study(*model, *caller) for caller in callers], 2) / len(callers)
-
-    threshold_s = seconds(study_threshold)
+    for _ in range(2):  # The first compiles the kernels.
+        build(log, "--only", "model_tests", "--threads", 1, output=results)
+    times = step_seconds(results)
+    for model in ("threshold", "likelihood", "best"):
+        times[model] = times[f"{model}_fits"] + times[f"{model}_tests"]
     for model, most in (("likelihood", 1), ("best", 10)):
-        ratio = seconds(study_hidden_model, model) / threshold_s
-        figure = f"{ratio:.2f} times the threshold's time ({ratio * threshold_s * 1e3:.1f} ms a caller)"
+        ratio = times[model] / times["threshold"]
+        figure = f"{ratio:.2f} times the threshold's time ({times[model] / 200 * 1e3:.1f} ms a caller)"
         yield Result(f"Fit and test of {model}", figure, f"at most {most}", ratio <= most)
 
 

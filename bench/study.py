@@ -15,7 +15,7 @@ def run() -> Iterator[Result]:
     yield Result("Whole build", f"{whole.seconds:.0f} s")
     yield Result("Peak memory", f"{whole.peak_mb:,.0f} MB", "6,000 MB", whole.peak_mb <= 6000)
     times = step_seconds()
-    fits = times["threshold_results"]
+    fits = times["threshold_fits"] + times["threshold_tests"]
     yield Result("Threshold fits and area tests", f"{fits:.0f} s", "900 s", fits <= 900)
     for name, seconds in times.items():
         if seconds >= 10:

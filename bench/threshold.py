@@ -57,11 +57,12 @@ def plain_seconds(results: Path) -> float:
 
 
 def build(log: Path, results: Path, threads: int) -> tuple[float, float]:
-    """Seconds for the whole command, and for its step of fits and tests."""
+    """Seconds for the whole command, and for its steps of fits and tests."""
     results.unlink(missing_ok=True)
     options = "--only", TABLES, "--set", "models=threshold", "--threads", threads
     command = harness.calltide("build", log, "-o", results, *options, env=ONE_THREAD)
-    return command.seconds, harness.step_seconds(results)["threshold_results"]
+    times = harness.step_seconds(results)
+    return command.seconds, times["threshold_fits"] + times["threshold_tests"]
 
 
 def run() -> Iterator[Result]:

@@ -3,14 +3,14 @@
 -- the subscriber's mean gap. A call that no high-activity call follows is not a burst.
 -- build: table per day, bulky
 with high_activity as (
-    select gaps.*, coalesce(threshold_s, (select burst_gap_s from settings)) as longest_s
+    select gaps.*, threshold_s
     from gaps
-    left join scaled_thresholds using (subscriber_id)
-    where gap_s <= longest_s
+    join burst_thresholds using (subscriber_id)
+    where is_high_activity(gap_s, threshold_s)
 ),
 
 numbered as (
-    select *, sum(if(previous_gap_s <= longest_s, 0, 1)) over so_far as burst
+    select *, sum(if(is_high_activity(previous_gap_s, threshold_s), 0, 1)) over so_far as burst
     from high_activity
     window so_far as (order by subscriber_id, call_id rows unbounded preceding)
 )

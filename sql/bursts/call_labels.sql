@@ -2,7 +2,7 @@
 -- A call is high activity if its gap is at most the threshold. A day's first call is low activity.
 -- build: table macro(id, threshold_s)
 with labelled as (
-    select call_id, day, started_at, gap_s, coalesce(gap_s <= threshold_s, false) as is_high
+    select call_id, day, started_at, gap_s, is_high_activity(gap_s, threshold_s) as is_high
     from (select call_id, day, started_at from internal.calls_by_caller where caller_id = id)
     left join (select call_id, gap_s from gaps where subscriber_id = id) using (call_id)
 ),

@@ -3,7 +3,7 @@
 -- build: table macro(id, q)
 with counted as (
     select
-        gap_s <= (select q * mean_gap_s from caller_profiles where subscriber_id = id) as is_high,
+        is_high_activity(gap_s, (select q * mean_gap_s from caller_profiles where subscriber_id = id)) as is_high,
         min(gap_s) as shortest_s,
         count(*) as n_gaps
     from gaps

@@ -3,14 +3,13 @@
 -- Only likelihood has standard errors and intervals, and only threshold has q_opt and a residual.
 -- build: table per subscriber
 with fits as (
-    select subscriber_id, model, n_gaps, unnest(fit)
-    from hidden_results
-    where model = 'likelihood'
+    select subscriber_id, 'likelihood' as model, n_gaps, unnest(fit.estimates)
+    from likelihood_fits
     union all by name
     select
         subscriber_id, 'threshold' as model, n_gaps, lambda_b, lambda_n, p_nb, p_bn, t_p,
         q_opt, residual, is_q_at_edge, reason
-    from threshold_results
+    from threshold_fits
 )
 
 select

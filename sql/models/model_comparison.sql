@@ -8,7 +8,8 @@ select
     count_if(p_adjusted > alpha) / nullif(n_tested, 0) as adjusted_not_rejected_share,  -- The same, by p-values adjusted for false discoveries.
     median(area) as median_area,  -- Between the observed and fitted CCDFs. Smaller is closer.
     median(expected_area) as median_expected_area,  -- What chance alone gives.
-    median(held_out_gain) as median_held_out_gain  -- Nats per held-out gap over a Weibull fit. Larger is better.
+    median(held_out_gain) as median_held_out_gain,  -- Nats per held-out gap over a Weibull fit. Larger is better.
+    count(*) filter (not is_rejected) as n_not_rejected  -- Those tested with a p-value above alpha.
 from model_tests, settings
 group by model
 order by list_position(['threshold', 'likelihood', 'best'], model)

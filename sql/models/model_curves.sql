@@ -1,9 +1,10 @@
 -- One row per fitted subscriber and model: its CCDF and the data's. Unnest the three lists side by side.
 -- build: view
 with curves as (
-    select subscriber_id, model, gap_s, observed, fitted from internal.hidden_results
+    select subscriber_id, model, fit.gap_s as gap_s, fit.observed as observed, fit.fitted as fitted
+    from internal.hidden_fits
     union all
-    select subscriber_id, 'threshold', gap_s, observed, fitted from internal.threshold_results
+    select subscriber_id, 'threshold', gap_s, observed, fitted from internal.threshold_fits
 )
 
 select

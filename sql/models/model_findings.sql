@@ -1,69 +1,59 @@
 -- What the likelihood and best models show, in plain sentences.
 -- build: table
-with verdicts as (
-    select
-        if(model = 'best', 3, 1) as position,
-        format(
-            '{} passes the area test at the {:g} level for {:.0f}% of {:,} subscribers, with a median area of {:.3f}{}.',
-            if(model = 'best', 'The model chosen for each person (best)', 'The two-state model by maximum likelihood'),
-            alpha, 100 * not_rejected_share, n_tested, median_area,
-            coalesce(format(' and {:+.3f} held-out nats per gap over a Weibull fit', median_held_out_gain), '')
-        ) as finding
-    from model_comparison, settings
-    where model != 'threshold'
-),
-
-rates as (
-    select
-        2 as position,
-        format(
-            'The median subscriber waits {:,.0f} s between calls in a burst, and {:,.0f} min otherwise.',
-            median(t_p + 1 / lambda_b), median(t_p + 1 / lambda_n) / 60
-        ) as finding
-    from burst_fits
-    where model = 'likelihood'
-),
-
-sizes as (
+with sizes as (
     select max(state) as n_states from model_states where model = 'best' group by subscriber_id
 ),
 
-richness as (
-    select
-        4 as position,
-        format('The chosen model has more than two states for {:.0f}% of subscribers.', 100 * count_if(n_states > 2) / count(*)) as finding
+sentences (key, position, finding) as (
+    select model || '_verdict', if(model = 'best', 3, 1), format(
+        '{} describes the gaps of {:,} of the {} tested.',
+        if(model = 'best', 'A model with as many states as each person needs', 'The two-state model, fitted exactly,'),
+        n_not_rejected, counted(n_tested, 'person'))
+    from model_comparison, settings
+    where model in ('likelihood', 'best') and n_tested > 0 and alpha * (replicas + 1) >= 1
+
+    union all
+    select 'typical_waits', 2, format(
+        'Of the {} with two states, the median one waits {:,.0f} s between {}s in a burst, and {:,.0f} min otherwise.',
+        counted(count(*), 'subscriber'), median(t_p + 1 / lambda_b), noun(), median(t_p + 1 / lambda_n) / 60)
+    from burst_fits
+    where model = 'likelihood' and reason is null
+
+    union all
+    select 'many_states', 4, format(
+        '{:.0f}% of subscribers need more than two states.', 100 * count_if(n_states > 2) / count(*))
     from sizes
-),
 
-failures as (
-    select
-        5 as position,
-        format('No hidden-state model could be fitted to {:,} of the subscribers; model_tests gives each reason.', nullif(max(n_people - n_tested), 0)) as finding
-    from model_comparison
-    where model != 'threshold'
-),
+    union all
+    select 'no_two_states', 5, format(
+        'Two states could not be told apart for {}, who {} left out of the pooled rates. burst_fits gives each reason.',
+        counted(count(*), 'subscriber'), if(count(*) = 1, 'is', 'are'))
+    from burst_fits
+    where model = 'likelihood' and reason is not null
+    having count(*) > 0
 
-skipped as (
-    select
-        6 as position,
-        case
-            when not list_has_any(models, ['likelihood', 'best'])
-                then 'The likelihood and best models were not fitted. Add them to the setting models to fit them.'
-            when not exists (from model_comparison)
-                then format('Nobody has the {:,} gaps that the likelihood and best models need. Lower the setting min_gaps to fit shorter records.', min_gaps)
-            when not list_contains(models, 'likelihood')
-                then 'Unbiased rates and burst probabilities were not computed. Add likelihood to the setting models to get them.'
-        end as finding
+    union all
+    select 'models_skipped', 6, case
+        when not list_has_any(models, ['likelihood', 'best'])
+            then 'The likelihood and best models were not fitted. Add them to the setting models to fit them.'
+        when not exists (from model_comparison) then format(
+            'Nobody has the {:,} gaps that the likelihood and best models need. '
+            || 'Lower the setting min_gaps to fit shorter records.', min_gaps)
+        when not exists (from model_comparison where model in ('likelihood', 'best') and n_tested > 0)
+            then 'The hidden Markov models could not be tested on anybody. model_tests gives each reason.'
+        when alpha * (replicas + 1) < 1 then format(
+            'With {} no model can be rejected at the {:g} level. Raise the setting replicas.',
+            counted(replicas, 'replica'), alpha)
+        when not list_contains(models, 'likelihood')
+            then 'Unbiased rates and burst probabilities were not computed. Add likelihood to the setting models to get them.'
+    end
     from settings
-),
-
-sentences as (
-    from verdicts union all from rates union all from richness union all from failures union all from skipped
 )
 
 select
+    key,  -- A short, stable name for the finding.
     position,  -- The order in which to read them.
-    finding  -- One sentence.
+    finding  -- A plain statement.
 from sentences
 where finding is not null
 order by position

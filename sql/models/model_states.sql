@@ -1,8 +1,8 @@
 -- One row per state of each subscriber's likelihood and best models.
 -- build: table per subscriber
 with listed as (
-    select subscriber_id, model, generate_subscripts(states, 1) as state, unnest(states, recursive := true)
-    from hidden_results
+    select subscriber_id, model, generate_subscripts(fit.states, 1) as state, unnest(fit.states, recursive := true)
+    from hidden_fits
 )
 
 select

@@ -2,13 +2,11 @@
 -- A model that is not rejected can still lie further from the data, so compare area and held_out_gain too.
 -- build: table
 with tests as (
-    select subscriber_id, model, n_gaps, unnest(test)
-    from hidden_results
+    select subscriber_id, 'likelihood' as model, n_gaps, unnest(test), fit_reason from likelihood_tests
     union all by name
-    select
-        subscriber_id, 'threshold' as model, n_gaps, area, expected_area, p_value, replicas,
-        coalesce(reason, test_reason) as reason
-    from threshold_results
+    select subscriber_id, 'best' as model, n_gaps, unnest(test), fit_reason from best_tests
+    union all by name
+    select subscriber_id, 'threshold' as model, n_gaps, unnest(test) from threshold_tests
 ),
 
 -- Benjamini and Hochberg: p times the number of tests over its rank, then the least of that from this p up.
@@ -32,11 +30,11 @@ select
     area,  -- The area between the observed and fitted CCDFs, over ln(gap). Smaller is closer.
     expected_area,  -- The mean area of the refitted replicas: what chance alone gives.
     p_value,  -- Two-tailed. With stop_early a clear rejection stops at 0.005 or below.
-    replicas,  -- How many replicas were drawn.
+    coalesce(replicas, 0) as replicas,  -- How many replicas were drawn.
     if(p_value is null, null, least_p) as p_adjusted,  -- Adjusted for the false discovery rate among this model's subscribers.
     p_value <= alpha as is_rejected,  -- Whether p_value is at most the setting alpha.
     gain as held_out_gain,  -- Nats per gap over a Weibull fit, both fitted to the first 70% of gaps and scored on the rest.
-    coalesce(adjusted.reason, held_out_scores.reason) as reason  -- Why the test or held_out_gain is missing.
+    coalesce(fit_reason, adjusted.reason, held_out_scores.reason) as reason  -- Why the test or held_out_gain is missing.
 from adjusted
 left join held_out_scores using (subscriber_id, model)
 cross join (select alpha from settings)

@@ -3,10 +3,12 @@
 select
     subscriber_id,  -- Whose runs they are.
     count_runs(
-        gaps,
+        list_transform(
+            list_transform(thresholds, lambda threshold, i: threshold * if(scales[i] = 'scaled', mean_gap_s, 1)),
+            lambda threshold_s: list_transform(gaps, lambda gap_s: is_high_activity(gap_s, threshold_s))
+        ),
         day_sizes,
-        active_days - len(day_sizes),
-        list_transform(thresholds, lambda threshold, i: threshold * if(scales[i] = 'scaled', mean_gap_s, 1))
+        active_days - len(day_sizes)
     ) as runs  -- Parallel lists, with an entry per threshold, kind of run and length.
 from gap_lists
 join caller_profiles using (subscriber_id)

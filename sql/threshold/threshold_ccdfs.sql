@@ -3,7 +3,7 @@
 -- build: view
 with points as (
     select subscriber_id, unnest(gap_s) as gap_s, unnest(observed) as observed, unnest(fitted) as fitted
-    from internal.threshold_results
+    from internal.threshold_fits
 )
 
 select

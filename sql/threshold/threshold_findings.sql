@@ -1,44 +1,52 @@
 -- What the burst paper's threshold model shows, in plain sentences.
 -- build: table
-with sentences as (
-    select
-        case
-            when not list_contains(models, 'threshold')
-                then 'The threshold model was not fitted. Add threshold to the setting models to fit it.'
-            when n_people = 0 then format(
-                'Nobody has the {:,} gaps that the threshold model needs. '
-                || 'Lower the setting min_gaps to fit shorter records.', min_gaps)
-            when alpha * (replicas + 1) < 1 then format(
-                'With {:,} replicas no test can reject at the {:g} level. Raise the setting replicas.', replicas, alpha)
-            else format(
-                'The burst paper''s threshold model passes its area test at the {:g} level for {:.0f}% of the {:,} '
-                || 'subscribers fitted (49% in the paper). Its estimator is biased, so true two-state callers '
-                || 'can fail too.', alpha, 100 * area_share, n_fitted)
-        end as verdict,
-        case when alpha * (replicas + 1) >= 1 then format(
-            'At the best threshold, runs of calls look memoryless for {:.0f}% of subscribers (91% in the paper), '
-            || 'and gaps look exponential on both sides for {:.0f}% (37%).',
-            100 * h1_h2_share, 100 * h3_h4_share)
-        end as hypotheses,
-        case when edge_share >= 0.1 then format(
-            'For {:.0f}% of subscribers the best threshold is at an end of the range searched, '
-            || 'so it need not mark a real divide.', 100 * edge_share)
-        end as edges,
-        case when n_fitted < n_people then format(
-            'The threshold model could not be fitted to {:,} of {:,} subscribers. burst_fits gives each reason.',
-            n_people - n_fitted, n_people)
-        end as unfitted
-    from threshold_summary, settings
+with paper as (
+    select map(list(key), list(paper)) as percent from paper_figures
 ),
 
-numbered as (
-    select unnest([1, 2, 3, 4]) as position, unnest([verdict, hypotheses, edges, unfitted]) as finding
-    from sentences
+sentences (key, position, finding) as (
+    select 'threshold_verdict', 1, case status
+        when 'not_chosen' then 'The threshold model was not fitted. Add threshold to the setting models to fit it.'
+        when 'too_few_gaps' then format(
+            'Nobody has the {:,} gaps that the threshold model needs. Lower the setting min_gaps to fit shorter records.',
+            min_gaps)
+        when 'too_few_replicas' then format(
+            'With {} no test can reject at the {:g} level. Raise the setting replicas.', counted(replicas, 'replica'), alpha)
+        when 'untestable' then 'The threshold model could not be tested on anybody. model_tests gives each reason.'
+        else format(
+            'The burst paper''s threshold model describes the gaps of {:,.0f} of the {} tested, though its biased '
+            || 'estimator can fail true two-state callers too. paper_comparison sets this beside the paper''s {:.0f}%.',
+            n_tested * area_share, counted(n_tested, 'person'), percent['area'])
+    end
+    from threshold_summary, settings, paper
+
+    union all
+    select 'threshold_hypotheses', 2, format(
+        'At the best threshold, runs of {}s look memoryless for {:.0f}% of subscribers ({:.0f}% in the paper){}.',
+        noun(), 100 * h1_h2_share, percent['h1_h2'],
+        coalesce(format(', and gaps look exponential on both sides for {:.0f}% ({:.0f}%)', 100 * h3_h4_share, percent['h3_h4']), ''))
+    from threshold_summary, paper
+    where status != 'too_few_replicas'
+
+    union all
+    select 'threshold_edges', 3, format(
+        'For {:.0f}% of subscribers the best threshold is at an end of the range searched, so it need not mark a real divide.',
+        100 * edge_share)
+    from threshold_summary
+    where edge_share >= 0.1
+
+    union all
+    select 'threshold_unfitted', 4, format(
+        'The threshold model could not be fitted to {:,} of {}. burst_fits gives each reason.',
+        n_people - n_fitted, counted(n_people, 'subscriber'))
+    from threshold_summary
+    where n_fitted < n_people
 )
 
 select
+    key,  -- A short, stable name for the finding.
     position,  -- The order in which to read them.
     finding  -- A plain statement.
-from numbered
+from sentences
 where finding is not null
 order by position

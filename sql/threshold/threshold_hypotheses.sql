@@ -4,7 +4,7 @@
 -- build: table per subscriber
 with tests as (
     select subscriber_id, unnest(hypotheses) as test
-    from threshold_results
+    from threshold_tests
 )
 
 select

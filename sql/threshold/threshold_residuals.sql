@@ -6,5 +6,5 @@ select
     q_opt as q_opt,  -- The best threshold, in mean gaps.
     threshold_s as threshold_s,  -- The same in seconds.
     residuals as residuals  -- The residual at q = 0.20, 0.21, ... 4.00; NULL where q is skipped.
-from internal.threshold_results
+from internal.threshold_fits
 where reason is null

@@ -6,10 +6,10 @@ with points as (
         lambda_b,
         lambda_n,
         threshold_s,
-        hypotheses[4].n_values / n_gaps as normal_share,
+        normal_share,
         unnest(gap_s) as point_s,
         unnest(observed) as at_least
-    from internal.threshold_results
+    from internal.threshold_fits
     where subscriber_id = id
 )
 

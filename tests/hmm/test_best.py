@@ -112,3 +112,11 @@ def test_the_gain_does_not_depend_on_a_fine_clock_s_tick():
     for gaps, days, _ in oracle.sample(oracle.caller_of(oracle.TWO_STATES), 10, 300, 1e-6):
         fine, coarse = (held_out_gains(gaps, days, tick, ["likelihood"])[0].gain for tick in (1e-6, 0.01))
         assert fine == pytest.approx(coarse, abs=0.005)
+
+
+def test_a_long_record_is_thinned_to_even_stretches_that_keep_their_nights():
+    record = Record(np.arange(400_000.0), np.full(800, 500), 1.0).thinned()
+    assert len(record.ticks) == record.day_sizes.sum() == 20_000
+    assert (record.ticks[0], record.ticks[-1]) == (0, 399_999)
+    for day in np.split(record.ticks, np.cumsum(record.day_sizes)[:-1]):
+        assert np.all(np.diff(day) == 1) and len(set(day // 500)) == 1

@@ -21,7 +21,7 @@ def calls_of(rng, caller, days, hour, n_gaps, contacts):
     for day in days:
         gaps, _ = oracle.simulate(rng, oracle.two_states(**BRISK, t_p=5), [n_gaps])
         for second in 86_400 * day + 3600 * hour + np.cumsum([rng.integers(1800), *gaps]):
-            yield caller, rng.choice(contacts), MONDAY + int(second), 4
+            yield caller, rng.choice(contacts), MONDAY + np.timedelta64(int(second), "s"), 4
 
 
 @pytest.fixture(scope="module")

@@ -111,7 +111,7 @@ def test_awkward_gaps_give_a_result_or_a_reason(name):
     for fit in classify_gaps(gaps), fit_power_law(gaps), fit_tail(gaps):
         assert (fit.exponent is None) == (fit.reason is not None)
         assert all(math.isfinite(value) for value in fit if isinstance(value, float))
-    runs = count_runs(gaps, np.array([len(gaps)]), 0, np.array([60.0]))
+    runs = count_runs([gaps <= 60], np.array([len(gaps)]), 0)
     assert runs.n_runs @ runs.length == len(gaps) + 1
     assert np.isfinite(runs.n_memoryless).all()
 
@@ -127,6 +127,6 @@ def test_the_fits_can_be_called_from_sql():
 
 def test_lists_that_do_not_match_are_refused():
     with pytest.raises(ValueError, match="day_sizes"):
-        count_runs(np.ones(3), np.array([5]), 0, np.ones(1))
+        count_runs([np.ones(3, bool)], np.array([5]), 0)
     with pytest.raises(ValueError, match="one count"):
         fit_count_tail(np.arange(1, 5), np.arange(1, 3))

@@ -64,7 +64,7 @@ def test_the_expected_counts_are_the_mean_of_simulations():
     simulated, memoryless, reshuffled = np.zeros((3, 200))
     for _ in range(3000):
         days = [np.concatenate([[2.0, *[0] * n] for n in rng.geometric(0.3, 4)]) for _ in range(5)]
-        runs = count_runs(np.concatenate(days), np.array([len(day) for day in days]), 0, np.ones(1))
+        runs = count_runs([np.concatenate(days) <= 1], np.array([len(day) for day in days]), 0)
         np.add.at(simulated, runs.length, runs.n_runs * runs.is_high)
         np.add.at(memoryless, runs.length, runs.n_memoryless)
         np.add.at(reshuffled, runs.length, runs.n_reshuffled)

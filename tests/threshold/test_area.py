@@ -3,7 +3,7 @@ import pytest
 
 from calltide.udf.models.area import area_grid, monte_carlo
 from calltide.udf.threshold.fit import simulate_threshold
-from calltide.udf.threshold.study import study_threshold, threshold_area_test
+from calltide.udf.threshold.study import all_threshold_tests, fit_threshold_curves, threshold_area_test
 from tests.threshold import oracle
 
 
@@ -89,11 +89,14 @@ def test_the_tick_defaults_to_the_common_divisor():
     )
 
 
-def assert_result_or_reason(study):
-    for part in (study.fit, study.test, *study.hypotheses):
+def assert_result_or_reason(gaps, days, tick, replicas):
+    fit = fit_threshold_curves(gaps, days, tick).fit
+    study = all_threshold_tests(gaps, days, tick, replicas, 0.01, True, 0, "1")
+    for part in (fit, study.test, *study.hypotheses):
         assert part.reason or np.isfinite([x for x in part if isinstance(x, float)]).all()
     for part in (study.test, *study.hypotheses):
         assert part.reason or 0 < part.p_value <= 1
+    return fit, study.test
 
 
 def test_odd_gaps_give_a_result_or_a_reason():
@@ -104,13 +107,9 @@ def test_odd_gaps_give_a_result_or_a_reason():
         gaps = np.round(rng.choice(values, n) / tick) * tick * (rng.random(n) < rng.choice([0.1, 0.7, 1]))
         gaps[: rng.integers(3)] = rng.choice([1e5, 1e11])
         days = oracle.days_of(rng, n, rng.choice([1, 3, 1000]))
-        assert_result_or_reason(study_threshold(gaps, days, tick, 30, 0.01, True, 0, "1"))
+        assert_result_or_reason(gaps, days, tick, 30)
 
 
 def test_a_million_gaps():
-    study = study_threshold(
-        simulate_threshold(0.02, 3e-4, 0.4, 0.4, 10**6), [10**6], 1.0, 9, 0.01, True, 0, "1"
-    )
-    assert_result_or_reason(study)
-    assert study.fit.lambda_n == pytest.approx(3e-4, rel=0.02)
-    assert study.test.replicas == 9
+    fit, test = assert_result_or_reason(simulate_threshold(0.02, 3e-4, 0.4, 0.4, 10**6), [10**6], 1.0, 9)
+    assert fit.lambda_n == pytest.approx(3e-4, rel=0.02) and test.replicas == 9

@@ -82,7 +82,8 @@ def test_a_caller_without_a_fit_has_a_reason(results):
 def test_results_do_not_depend_on_order_or_threads(build, log, results):
     sql = """
         select * exclude subscriber_id
-        from subscribers join internal.threshold_results using (subscriber_id) order by number
+        from subscribers join internal.threshold_fits using (subscriber_id)
+        join internal.threshold_tests using (subscriber_id, n_gaps) order by number
     """
     assert build(log[::-1], only=TABLES, threads=2).execute(sql).fetchall() == results.execute(sql).fetchall()
 
@@ -92,7 +93,7 @@ def test_findings_name_the_setting_when_nothing_is_fitted(build, log):
         (build([], only=TABLES), "min_gaps"),
         (build(log, only=TABLES, settings={"models": "best"}), "models"),
     ):
-        ((_, finding),) = connection.execute("from threshold_findings").fetchall()
+        ((finding,),) = connection.execute("select finding from threshold_findings").fetchall()
         assert f"setting {setting}" in finding
 
 

@@ -5,9 +5,10 @@ FUNCTIONS = {
     "likelihood": ["burst_chances", "fit_likelihood"],
     "study": [
         "best_area_test",
+        "fit_hidden_model",
+        "hidden_area_test",
         "likelihood_area_test",
         "simulate_best",
         "simulate_likelihood",
-        "study_hidden_model",
     ],
 }

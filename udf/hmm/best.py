@@ -29,7 +29,7 @@ TOLERANCE = 0.03
 
 
 class BestFit(NamedTuple):
-    """`reason` says why there is no fit."""
+    """`log_likelihood` is of the gaps that `Record.thinned` keeps. `reason` says why there is no fit."""
 
     states: list[State] | None = None
     log_likelihood: float = math.nan
@@ -85,6 +85,7 @@ def choose_model(record: Record) -> Fitted:
 
     The cost grows with the number of gaps, as the priors' hold on a spare state weakens.
     """
+    record = record.thinned()
     n, ordered = len(record.ticks), np.sort(record.ticks)
     cost = max(2.2 * math.log(n / 150), 1.0)
     logs = np.log(np.maximum(ordered, 0.3))

@@ -16,6 +16,7 @@ from calltide.udf.models.gap_input import checked
 from calltide.udf.types import Float32s, Floats, Ints
 
 FEWEST_GAPS = 10
+STRETCHES, STRETCH_GAPS = 20, 1000
 
 
 class Record(NamedTuple):
@@ -30,6 +31,19 @@ class Record(NamedTuple):
             return f"fewer than {FEWEST_GAPS} gaps"
         is_constant = self.ticks[0] == self.ticks[1] and self.ticks.min() == self.ticks.max()
         return "all gaps are equal" if is_constant else None
+
+    def thinned(self) -> "Record":
+        """A long record's evenly spaced stretches, each of which starts as a day does.
+
+        The more gaps, the more states pay and the more steps EM takes, so `best` is given no more than these.
+        """
+        n = len(self.ticks)
+        if n <= STRETCHES * STRETCH_GAPS:
+            return self
+        starts = np.arange(STRETCHES) * (n - STRETCH_GAPS) // (STRETCHES - 1)
+        kept = starts[:, None] + np.arange(STRETCH_GAPS)
+        days = np.searchsorted(np.cumsum(self.day_sizes), kept, side="right") + np.arange(STRETCHES)[:, None]
+        return Record(self.ticks[kept.ravel()], np.unique(days, return_counts=True)[1], self.tick_s)
 
     def share_from(self, points: Floats) -> Floats:
         """The share of gaps that are at least as long as each of `points`."""

@@ -1,4 +1,4 @@
-"""Simulations and tests of the `likelihood` and `best` models, for ad-hoc SQL and for a build."""
+"""Simulations, stored fits and tests of `likelihood` and `best`, for ad-hoc SQL and for a build."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,17 +10,30 @@ from calltide.udf.hmm.likelihood import LikelihoodFit, fit_two_states, likeliest
 from calltide.udf.hmm.marginal import model_survival
 from calltide.udf.hmm.model import Fitted, Record, State, area_test, describe, model_of, recorded
 from calltide.udf.hmm.replicas import draw_gaps
-from calltide.udf.models.area import CURVE_POINTS, AreaTest, Sampler
-from calltide.udf.models.gap_input import check_test_options
+from calltide.udf.models.area import AreaTest, Sampler, curve_points
 from calltide.udf.seeds import seed_for
 from calltide.udf.types import Float32s, Floats, Ints
 
 MOST_GAPS = 10**7
 
 
-class HiddenStudy(NamedTuple):
-    test: AreaTest
-    fit: LikelihoodFit
+class StoredModel(NamedTuple):
+    """A `Fitted`, as a table holds it between the step that fits and those that test."""
+
+    rows: list[Floats]
+    pooling: float
+    tolerance: float
+
+    def restored(self) -> Fitted:
+        return Fitted(np.array(self.rows), np.nan, self.pooling, self.tolerance)
+
+
+class HiddenFit(NamedTuple):
+    """Only `likelihood` has `estimates`. `reason` says why there is no model."""
+
+    reason: str | None = None
+    estimates: LikelihoodFit | None = None
+    stored: StoredModel | None = None
     states: list[State] | None = None
     gap_s: Float32s | None = None
     observed: Float32s | None = None
@@ -58,7 +71,6 @@ def simulate_best(states: list[State], n_gaps: int = 1000, seed: int = 0, tick_s
 
 
 def _test(fit: Callable[[Record], Fitted], record: Record, sampler: Sampler) -> AreaTest:
-    check_test_options(sampler.replicas, sampler.alpha)
     reason = record.why_no_fit()
     return AreaTest(reason=reason) if reason else area_test(fit(record), record, sampler)
 
@@ -88,11 +100,28 @@ def best_area_test(
     seed: int = 0,
 ) -> AreaTest:
     """The area test of the model that `fit_best` chooses, with every replica refitted."""
-    return _test(choose_model, recorded(gaps, day_sizes, tick_s), Sampler(replicas, alpha, stop_early, seed))
+    return _test(
+        choose_model, recorded(gaps, day_sizes, tick_s).thinned(), Sampler(replicas, alpha, stop_early, seed)
+    )
 
 
-def study_hidden_model(
+def fit_hidden_model(model: str, gaps: Floats, day_sizes: Ints, tick_s: float) -> HiddenFit:
+    """One subscriber's `likelihood` or `best` model, with its curves."""
+    record = recorded(gaps, day_sizes, tick_s)
+    if reason := record.why_no_fit():
+        return HiddenFit(reason, LikelihoodFit(reason=reason))
+    fitted, estimates = (choose_model(record), None) if model == "best" else fit_two_states(record)
+    gap_s = curve_points(gaps)
+    points = np.ceil(gap_s / tick_s - 1e-6)
+    curves = gap_s, record.share_from(points), model_survival(fitted.model, record.day_sizes, points)
+    stored = StoredModel(list(fitted.model), fitted.pooling, fitted.tolerance)
+    states = describe(fitted.model, record)
+    return HiddenFit(None, estimates, stored, states, *(curve.astype(np.float32) for curve in curves))
+
+
+def hidden_area_test(
     model: str,
+    stored: StoredModel,
     gaps: Floats,
     day_sizes: Ints,
     tick_s: float,
@@ -101,14 +130,8 @@ def study_hidden_model(
     stop_early: bool,
     seed: int,
     number: str,
-) -> HiddenStudy:
-    """One subscriber's test, fit and curves. Only `likelihood` has two-state estimates."""
+) -> AreaTest:
+    """The area test of what `fit_hidden_model` stored."""
     record = recorded(gaps, day_sizes, tick_s)
-    if reason := record.why_no_fit():
-        return HiddenStudy(AreaTest(reason=reason), LikelihoodFit(reason=reason))
-    fitted, fit = (choose_model(record), LikelihoodFit()) if model == "best" else fit_two_states(record)
-    test = area_test(fitted, record, Sampler(replicas, alpha, stop_early, seed_for(seed, model, number)))
-    gap_s = CURVE_POINTS[: np.searchsorted(CURVE_POINTS, gaps.max(), side="right")]
-    points = np.ceil(gap_s / tick_s - 1e-6)
-    curves = gap_s, record.share_from(points), model_survival(fitted.model, record.day_sizes, points)
-    return HiddenStudy(test, fit, describe(fitted.model, record), *(c.astype(np.float32) for c in curves))
+    sampler = Sampler(replicas, alpha, stop_early, seed_for(seed, model, number))
+    return area_test(stored.restored(), record.thinned() if model == "best" else record, sampler)

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -44,6 +45,11 @@ class AreaTest(NamedTuple):
     p_value: float = math.nan
     replicas: int = 0
     reason: str | None = None
+
+
+def curve_points(gaps: Floats) -> Floats:
+    """The seconds at which a subscriber's curves are stored."""
+    return CURVE_POINTS[: np.searchsorted(CURVE_POINTS, gaps.max(initial=0), side="right")]
 
 
 def area_grid(longest_ticks: float) -> Grid:
@@ -131,13 +137,18 @@ def monte_carlo(
     return Verdict(statistic, float(drawn.sum()) / len(drawn), p_value, len(drawn))
 
 
-class Sampler(NamedTuple):
+@dataclass(frozen=True)
+class Sampler:
     """How to run a subscriber's Monte Carlo tests."""
 
     replicas: int
     alpha: float
     stop_early: bool
     seed: int
+
+    def __post_init__(self) -> None:
+        if self.replicas < 1 or not 0 < self.alpha < 1:
+            raise ValueError("A test needs at least 1 replica, and an alpha above 0 and below 1.")
 
     def test(
         self, name: str, statistic: float, draw: Callable[[int, int], Floats], size: int, two_tailed: bool

@@ -32,8 +32,3 @@ def checked(gaps: Floats, day_sizes: Ints | None, tick_s: float | None) -> tuple
     elif not 1e-9 <= tick_s <= LONGEST_GAP_S:
         raise ValueError(f"tick_s must be a positive number of seconds, not {tick_s}.")
     return gaps, sizes[sizes > 0], float(tick_s)
-
-
-def check_test_options(replicas: int, alpha: float) -> None:
-    if replicas < 1 or not 0 < alpha < 1:
-        raise ValueError("A test needs at least 1 replica, and an alpha above 0 and below 1.")

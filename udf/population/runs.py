@@ -22,30 +22,33 @@ class Runs(NamedTuple):
     n_reshuffled: Floats
 
 
-def count_runs(gaps: Floats, day_sizes: Ints, lone_days: int, thresholds: Floats) -> Runs:
-    """Count e_h and e_l at each threshold. `lone_days` had one call, so no gap and one low run of 1."""
-    if day_sizes.sum() != len(gaps) or day_sizes.min(initial=0) < 0:
+def count_runs(labels: list[Bools], day_sizes: Ints, lone_days: int) -> Runs:
+    """Count e_h and e_l from which gaps are high activity at each threshold.
+
+    `lone_days` had one call, so no gap and one low run of 1.
+    """
+    are_high = np.array(labels)
+    n_thresholds, n_gaps = are_high.shape
+    if day_sizes.sum() != n_gaps or day_sizes.min(initial=0) < 0:
         raise ValueError("day_sizes must be counts that add up to the number of gaps")
-    shape = len(thresholds), 2, min(REACH * int(day_sizes.max(initial=0)), len(gaps)) + 2
+    shape = n_thresholds, 2, min(REACH * int(day_sizes.max(initial=0)), n_gaps) + 2
     observed, memoryless, reshuffled = np.zeros(shape, np.int64), np.zeros(shape), np.zeros(shape)
-    _tally(gaps, day_sizes, thresholds, observed, memoryless, reshuffled)
+    _tally(are_high, day_sizes, observed, memoryless, reshuffled)
     observed[:, 0, 1] += lone_days
     kept = threshold, is_high, length = np.nonzero(observed + memoryless + reshuffled)
     return Runs(threshold + 1, is_high == 1, length, observed[kept], memoryless[kept], reshuffled[kept])
 
 
 @kernel
-def _tally(
-    gaps: Floats, day_sizes: Ints, thresholds: Floats, observed: Ints, memoryless: Floats, reshuffled: Floats
-) -> None:
+def _tally(are_high: Bools, day_sizes: Ints, observed: Ints, memoryless: Floats, reshuffled: Floats) -> None:
     """Fill counts indexed by threshold, activity (1 is high) and length. Only high runs are expected."""
     starts = np.empty(observed.shape[2] + 1, np.int64)  # The calls of a day at which a run starts.
-    for row, threshold in enumerate(thresholds):
+    for row in range(len(are_high)):
         all_runs = all_high = offset = 0
         for size in day_sizes:
             starts[0], n_runs, n_high, was_high = 0, 1, 0, False
             for call in range(1, size + 1):
-                is_high = gaps[offset + call - 1] <= threshold
+                is_high = are_high[row, offset + call - 1]
                 starts[n_runs] = call
                 n_runs += is_high != was_high
                 n_high += is_high

@@ -2,5 +2,11 @@
 
 FUNCTIONS = {
     "fit": ["fit_threshold", "simulate_threshold"],
-    "study": ["residuals_by_q", "study_threshold", "threshold_area_test", "threshold_ks_tests"],
+    "study": [
+        "all_threshold_tests",
+        "fit_threshold_curves",
+        "residuals_by_q",
+        "threshold_area_test",
+        "threshold_ks_tests",
+    ],
 }

@@ -1,11 +1,11 @@
-"""Tests of the threshold model, alone for ad-hoc SQL and all together for a build."""
+"""The threshold model's curves and tests, for ad-hoc SQL and for a build."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.models.area import CURVE_POINTS, AreaTest, Sampler, area_grid
-from calltide.udf.models.gap_input import check_test_options, checked
+from calltide.udf.models.area import AreaTest, Sampler, area_grid, curve_points
+from calltide.udf.models.gap_input import checked
 from calltide.udf.seeds import seed_for
 from calltide.udf.threshold.chain import day_openers, draw_steps
 from calltide.udf.threshold.fit import ThresholdFit, fit_one, fit_rows
@@ -19,10 +19,14 @@ class ResidualCurve(NamedTuple):
     residual: Floats
 
 
-class Study(NamedTuple):
-    fit: ThresholdFit
+class ThresholdTests(NamedTuple):
     test: AreaTest
     hypotheses: list[Hypothesis]
+
+
+class ThresholdCurves(NamedTuple):
+    fit: ThresholdFit
+    normal_share: float | None = None
     residuals: Float32s | None = None
     gap_s: Float32s | None = None
     observed: Float32s | None = None
@@ -51,11 +55,6 @@ def _area_test(gaps: Floats, day_sizes: Ints, tick_s: float, sampler: Sampler) -
     return AreaTest(*verdict, None if verdict.replicas else "no replica of the fitted model could be fitted")
 
 
-def _sampler(replicas: int, alpha: float, stop_early: bool, seed: int) -> Sampler:
-    check_test_options(replicas, alpha)
-    return Sampler(replicas, alpha, stop_early, seed)
-
-
 def threshold_area_test(
     gaps: Floats,
     day_sizes: Ints | None = None,
@@ -66,7 +65,7 @@ def threshold_area_test(
     seed: int = 0,
 ) -> AreaTest:
     """The area test of the threshold model, with every replica refitted."""
-    return _area_test(*checked(gaps, day_sizes, tick_s), _sampler(replicas, alpha, stop_early, seed))
+    return _area_test(*checked(gaps, day_sizes, tick_s), Sampler(replicas, alpha, stop_early, seed))
 
 
 def threshold_ks_tests(
@@ -81,7 +80,7 @@ def threshold_ks_tests(
     """H1 to H4 at the best threshold."""
     gaps, day_sizes, tick_s = checked(gaps, day_sizes, tick_s)
     fit, _ = fit_one(gaps, day_sizes)
-    return hypotheses(gaps, day_sizes, tick_s, fit, _sampler(replicas, alpha, stop_early, seed))
+    return hypotheses(gaps, day_sizes, tick_s, fit, Sampler(replicas, alpha, stop_early, seed))
 
 
 def residuals_by_q(gaps: Floats) -> ResidualCurve:
@@ -92,7 +91,19 @@ def residuals_by_q(gaps: Floats) -> ResidualCurve:
     return ResidualCurve(QS[kept], np.sqrt(squares[kept] / len(gaps)))
 
 
-def study_threshold(
+def fit_threshold_curves(gaps: Floats, day_sizes: Ints, tick_s: float) -> ThresholdCurves:
+    """One subscriber's fit and curves."""
+    gaps, day_sizes, tick_s = checked(gaps, day_sizes, tick_s)
+    points = curve_points(gaps)
+    fit, fits = fit_one(gaps, day_sizes, points, prune=False)
+    if fit.reason:
+        return ThresholdCurves(fit)
+    residuals = np.sqrt(fits.squares / len(gaps)).round(5)  # Round numbers take half the room in the file.
+    curves = residuals, points, fits.observed, fits.fitted
+    return ThresholdCurves(fit, np.mean(gaps > fit.threshold_s), *(c.astype(np.float32) for c in curves))
+
+
+def all_threshold_tests(
     gaps: Floats,
     day_sizes: Ints,
     tick_s: float,
@@ -101,15 +112,7 @@ def study_threshold(
     stop_early: bool,
     seed: int,
     number: str,
-) -> Study:
-    """One subscriber's fit, tests and curves."""
-    gaps, day_sizes, tick_s = checked(gaps, day_sizes, tick_s)
-    sampler = _sampler(replicas, alpha, stop_early, seed_for(seed, number))
-    points = CURVE_POINTS[: np.searchsorted(CURVE_POINTS, gaps.max(initial=0), side="right")]
-    fit, fits = fit_one(gaps, day_sizes, points, prune=False)
-    tests = _area_test(gaps, day_sizes, tick_s, sampler), hypotheses(gaps, day_sizes, tick_s, fit, sampler)
-    if fit.reason:
-        return Study(fit, *tests)
-    residuals = np.sqrt(fits.squares / len(gaps)).round(5)  # Round numbers take half the room in the file.
-    curves = residuals, points, fits.observed, fits.fitted
-    return Study(fit, *tests, *(curve.astype(np.float32) for curve in curves))
+) -> ThresholdTests:
+    """One subscriber's area test and H1 to H4. The fit costs as much as one replica, so it is made again."""
+    arguments = gaps, day_sizes, tick_s, replicas, alpha, stop_early, seed_for(seed, number)
+    return ThresholdTests(threshold_area_test(*arguments), threshold_ks_tests(*arguments))

@@ -8,22 +8,17 @@ from calltide.report import charts
 from calltide.report.blocks import Blocks, Chart, Page, findings, lead, listing, pictures, summary, tables
 from calltide.report.charts import BLUE, GREY, ORANGE
 from calltide.report.results import Results
-from calltide.report.wording import p_in_words, words
+from calltide.report.wording import words
 
-PAPER_TESTS = {
-    1: "H1 and H2",
-    2: "H3 and H4",
-    3: "All four",
-    4: "Area test",
-}  # By position in paper_comparison.
-PAPER_EXPONENTS = {"fixed": 5, "scaled": 6}
+PAPER_TESTS = {"h1_h2": "H1 and H2", "h3_h4": "H3 and H4", "all_four": "All four", "area": "Area test"}
 FIGURE_7 = {"B": "t_p", "C": "lambda_b", "D": "lambda_n", "E": "p_bn", "F": "p_nb"}
 VERDICTS = {False: ("Pass", BLUE), True: ("Fail", ORANGE)}
-RATES = {"lambda_b": "Calls an hour in a burst", "lambda_n": "Calls an hour otherwise"}
+DIFFERENCES = {True: " The groups differ.", False: " The groups do not clearly differ.", None: ""}
+RATES = {"lambda_b": "Burst rate λ (an hour)", "lambda_n": "Normal rate λ (an hour)"}
 
 
 def opening(results: Results) -> Blocks:
-    yield lead(*findings(results, "burst", 1, 3, 2))
+    yield lead(*findings(results, "burst", "burst_share", "superposition", "caller_classes"))
 
 
 def threshold_name(scale: str, threshold: float) -> str:
@@ -45,7 +40,7 @@ def run_length_chart(scale: str, caption: str, results: Results) -> Chart:
         charts.dots(group.length, group.share, threshold_name(scale, threshold), colour, 5)
         for threshold, group, colour in charts.series(runs, "threshold")
     ]
-    slopes = results.one("from paper_comparison where position = $position", position=PAPER_EXPONENTS[scale])
+    slopes = results.one("from paper_comparison where key = $scale", scale=scale)
     start = max(runs.length[runs.share >= 0.02], default=1)
     shares = np.array([0.1, runs.share.min()])
     lengths = start * (shares / 0.1) ** (-1 / slopes["paper"])
@@ -141,9 +136,10 @@ def comparison_chart(results: Results) -> Chart:
 
 def pass_chart(results: Results) -> Chart:
     rows = results.rows(
-        "from paper_comparison where position <= 4 and this_log is not null order by position"
+        "from paper_comparison where list_contains($keys, key) and this_log is not null order by position",
+        keys=list(PAPER_TESTS),
     )
-    tests, names = rows.frame, rows.frame.position.map(PAPER_TESTS)
+    tests, names = rows.frame, rows.frame.key.map(PAPER_TESTS)
     labels = {"texttemplate": "%{y:.0%}", **charts.LABELS_ABOVE}
     return Chart(
         "Callers who pass each test",
@@ -233,16 +229,11 @@ def parameter_chart(parameter: str, panel: str, results: Results) -> Chart:
         else charts.log_axis(title, [*bins.low, *bins.high])
     )
     figure = charts.figure(traces, x, charts.share_axis("Share of the group"), height=240)
-    p_value = results.one(
-        "select p_value from parameter_comparison where parameter = $parameter order by model desc",
+    is_different = results.one(
+        "select is_different from parameter_comparison where parameter = $parameter order by model desc",
         parameter=parameter,
-    ).get("p_value")
-    verdict = (
-        "differ" if p_value is not None and p_value <= results.settings["alpha"] else "do not clearly differ"
-    )
-    caption = f"Figure 7{panel}." + (
-        "" if p_value is None else f" The groups {verdict} ({p_in_words(p_value)})."
-    )
+    ).get("is_different")
+    caption = f"Figure 7{panel}.{DIFFERENCES[is_different]}"
     return Chart(words(parameter).partition(" (")[0], caption, rows, figure)
 
 
@@ -273,7 +264,7 @@ SECTIONS = [
         listing(
             "Beside the paper",
             "The burst paper studied 73,339 callers, each with about a thousand calls or more.",
-            "select * exclude (position) from paper_comparison order by position",
+            "select * exclude (position, key) from paper_comparison order by position",
         ),
         listing(
             "Models",

@@ -34,11 +34,7 @@ Person = dict[str, Any]
 THRESHOLDS_S = [10, 20, 30, 60, 120, 180, 300, 600, 900, 1200, 1800, 3600, 7200]
 MOST_MATCHES = 50
 MOST_DRAWN = 3000
-USUAL_THRESHOLD = """
-    select coalesce(burst_q * mean_gap_s, burst_gap_s) as threshold_s
-    from settings, caller_profiles
-    where subscriber_id = $subscriber_id
-"""
+USUAL_THRESHOLD = "select threshold_s from internal.burst_thresholds where subscriber_id = $subscriber_id"
 
 
 def bare(number: str) -> str:

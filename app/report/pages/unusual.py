@@ -9,7 +9,7 @@ KINDS = {"other": charts.GREY, "machine": charts.PURPLE, "telesales": charts.ORA
 
 
 def opening(results: Results) -> Blocks:
-    yield lead(*findings(results, "burst", 4, 2))
+    yield lead(*findings(results, "burst", "unusual_callers", "caller_classes"))
 
 
 def habits_chart(results: Results) -> Chart:

@@ -1,10 +1,10 @@
--- One row per fitted subscriber: the paper's threshold model, its tests and its curves.
+-- One row per fitted subscriber: the paper's threshold model and its curves.
 -- build: internal table per subscriber, costly
 with studied as (
     select
         subscriber_id,
         len(gaps) as n_gaps,
-        study_threshold(gaps, day_sizes, tick_s, replicas, alpha, stop_early, seed, number) as study
+        fit_threshold_curves(gaps, day_sizes, tick_s) as study
     from gap_lists, clock, settings
     where list_contains(models, 'threshold')
 )
@@ -22,12 +22,7 @@ select
     study.fit.threshold_s as threshold_s,  -- The best threshold, in seconds.
     study.fit.is_q_at_edge as is_q_at_edge,  -- Whether q_opt is 0.20 or 4.00.
     study.fit.reason as reason,  -- Why there is no fit.
-    study.test.area as area,  -- Between the observed and fitted CCDFs, over ln(gap).
-    study.test.expected_area as expected_area,  -- The mean area of the refitted replicas.
-    study.test.p_value as p_value,  -- Two-tailed.
-    study.test.replicas as replicas,  -- How many were drawn.
-    study.test.reason as test_reason,  -- Why there is no area test.
-    study.hypotheses as hypotheses,  -- H1 to H4.
+    study.normal_share as normal_share,  -- The share of gaps beyond the threshold.
     study.residuals as residuals,  -- The residual at q = 0.20, 0.21, ... 4.00.
     study.gap_s as gap_s,  -- Eight points a decade, from 1 second to the longest gap.
     study.observed as observed,  -- The share of gaps at least as long as each point.

@@ -1,0 +1,8 @@
+-- One row per fitted subscriber: the hidden Markov model chosen for them.
+-- build: internal table per subscriber, costly
+select
+    subscriber_id,  -- Whose gaps were fitted.
+    len(gaps) as n_gaps,  -- How many gaps.
+    fit_hidden_model('best', gaps, day_sizes, tick_s) as fit  -- The model, its states and its curves, or a reason.
+from gap_lists, clock, settings
+where list_contains(models, 'best')

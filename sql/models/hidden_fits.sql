@@ -1,0 +1,13 @@
+-- One row per fitted subscriber and hidden Markov model.
+-- build: internal view per subscriber
+with fits as (
+    select subscriber_id, 'likelihood' as model, fit from internal.likelihood_fits
+    union all
+    select subscriber_id, 'best' as model, fit from internal.best_fits
+)
+
+select
+    subscriber_id as subscriber_id,  -- Whose gaps were fitted.
+    model as model,  -- likelihood or best.
+    fit as fit  -- The model, its states and its curves, or a reason.
+from fits
