@@ -56,7 +56,7 @@ def _run(inputs: Any, target: Path, origin: Path | None, is_add: bool, given: di
         raise CalltideError(
             f"{flag} says how to read input files. To change it, build from those files again."
         )
-    only = given.get("only") or []
+    only = given["only"] or []
     request = Request(
         target=target,
         sources=sources,
@@ -129,8 +129,9 @@ def build(
 
 def add(
     database: PathLike,
-    inputs: Any,
+    inputs: Any = (),
     *,
+    only: str | Iterable[str] | None = None,
     settings: Mapping[str, Any] | None = None,
     pseudonymise: bool = False,
     caller: Column = None,
@@ -163,7 +164,7 @@ def add(
     progress: bool = False,
     **more_settings: Any,
 ) -> "Summary":
-    """Add new or late call records to a results file, and update all that it holds."""
+    """Add new or late call records to a results file, and update all that it holds, or `only` some tables."""
     return _run(inputs, _path(database), _path(database), True, dict(locals()))
 
 

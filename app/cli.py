@@ -109,7 +109,12 @@ def make_parser() -> argparse.ArgumentParser:
     add_loading(build)
 
     add = command("add", "add new or late call records to a results file", "calls.duckdb 2024-05-07.csv")
-    add.add_argument("inputs", nargs="+", metavar="FILE", help="files, folders or globs")
+    add.add_argument(
+        "inputs", nargs="*", metavar="FILE", help="files, folders or globs; or none, to catch up"
+    )
+    add.add_argument(
+        "--only", metavar="TABLE,...", help="update just these now, and mark the rest as out of date"
+    )
     add_loading(add)
 
     query = command("query", "run SQL on a results file", 'calls.duckdb "from rpis limit 5" --format csv')

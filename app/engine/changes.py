@@ -3,10 +3,10 @@
 from functools import cache
 from itertools import count
 
-from calltide.database.session import Connection, value
+from calltide.database.session import Connection, column, value
 from calltide.engine.partitions import keyed_inputs
 from calltide.engine.sql_files import Step
-from calltide.engine.steps import step
+from calltide.engine.steps import step, steps_with
 
 Keys = str | None  # The name of a temporary table with one column, `key`, or EVERY_KEY.
 EVERY_KEY = None
@@ -31,6 +31,7 @@ class Changes:
 
     def __init__(self, con: Connection) -> None:
         self.con = con
+        self.behind = set(column(con, "select name from previous.internal.tables_behind"))
         self.names = (f"keys_{number}" for number in count())
         self.stale_keys = cache(self.find_stale_keys)
         self.changed_keys = cache(self.find_changed_keys)
@@ -38,12 +39,16 @@ class Changes:
 
     def is_stale(self, name: str) -> bool:
         """Whether any of the step's rows may differ from the previous file's."""
+        if name in self.behind:
+            return True
         if step(name).key:
             return self.holds_any(self.stale_keys(name))
         return any(map(self.has_changed, step(name).needs))
 
     def find_stale_keys(self, name: str) -> Keys:
         """The keys whose rows must be recomputed."""
+        if name in self.behind:
+            return EVERY_KEY
         of = step(name)
         keyed = {each.name for each in keyed_inputs(self.con, of)} if of.key else set()
         if any(map(self.affects_old_rows, of.whole_inputs | (of.sliced_inputs - keyed))):
@@ -58,6 +63,8 @@ class Changes:
 
     def find_changed_keys(self, name: str, key: str) -> Keys:
         """The keys whose rows in an up-to-date step differ from the previous file's."""
+        if name in self.behind:
+            return EVERY_KEY
         of = step(name)
         if not self.is_stale(name):
             return self.store(f"select {key} from {of.path} limit 0")
@@ -68,6 +75,8 @@ class Changes:
 
     def find_change(self, name: str) -> bool:
         of = step(name)
+        if name in self.behind:
+            return True
         if of.key:
             return self.holds_any(self.changed_keys(name, of.key))
         if of.kind == "table":
@@ -77,9 +86,15 @@ class Changes:
     def affects_old_rows(self, name: str) -> bool:
         """New rows in a lookup table concern only new calls."""
         of = step(name)
-        if "lookup" in of.traits:
+        if "lookup" in of.traits and name not in self.behind:
             return value(self.con, f"select exists (from previous.{of.path} except from results.{of.path})")
         return self.has_changed(name)
+
+    def shifts_meanings(self) -> bool:
+        """Whether a stored id or day now stands for another, so that no table can be left as it was."""
+        return any(
+            map(self.affects_old_rows, ["settings", *(each.name for each in steps_with("identifies"))])
+        )
 
     def store(self, query: str) -> str:
         name = next(self.names)

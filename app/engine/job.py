@@ -55,6 +55,7 @@ class Job:
     request: Request
     recipe: Recipe
     steps: list[Step]
+    wanted: list[Step]  # Those of them that `add --only` asks for.
     previous: Earlier | None  # The target.
     origin: Earlier | None
     lender: Earlier | None  # Whose user's objects the new file gets.
@@ -85,6 +86,7 @@ class Job:
         terms = (
             self.recipe,
             request.is_add,
+            request.only,
             sorted(request.read_options.items()),
             request.side_files,
             resources,
@@ -121,15 +123,27 @@ def resolve(con: Connection, request: Request) -> Job:
         ),
         calls_dir=inherited.calls_dir,
     )
+    wanted = wanted_steps(request, steps)
     lender = choose_lender(con, request, recipe, origin, previous)
     can_keep_rows = (
         request.is_add
         and previous is not None
         and previous.recipe._replace(settings=recipe.settings) == recipe
         and not hides_a_name(con, previous.theirs)
-        and seals.is_intact(con, "previous", recipe)
+        and seals.is_intact(con, "previous", wanted)
     )
-    return Job(request, recipe, steps, previous, origin, lender, key, can_keep_rows)
+    return Job(request, recipe, steps, wanted, previous, origin, lender, key, can_keep_rows)
+
+
+def wanted_steps(request: Request, steps: list[Step]) -> list[Step]:
+    if not (request.is_add and request.only):
+        return steps
+    names = {each.name for each in plan(request.only)}
+    if absent := set(request.only) - {each.name for each in steps}:
+        raise CalltideError(
+            f"{request.target} does not hold {min(absent)}. `calltide build` on it makes every table."
+        )
+    return [each for each in steps if each.name in names]
 
 
 def lasting_options(request: Request, origin: Earlier | None) -> dict[str, Any]:

@@ -10,7 +10,7 @@ import duckdb
 
 from calltide.database import store
 from calltide.database.objects import attach_users_objects, copy_users_objects
-from calltide.database.session import Connection, column, first_line, limit_memory, open_session
+from calltide.database.session import Connection, column, first_line, limit_memory, open_session, value
 from calltide.engine import loading, seals, side_files
 from calltide.engine.catalog import define, use_results
 from calltide.engine.job import Earlier, Job, Request, resolve
@@ -18,6 +18,7 @@ from calltide.engine.numbering import Numbering
 from calltide.engine.planning import with_checks
 from calltide.engine.progress import Progress
 from calltide.engine.runner import Runner
+from calltide.engine.sql_files import Step
 from calltide.engine.steps import step
 from calltide.engine.summary import Summary, summarise
 from calltide.engine.tasks import RememberedTasks
@@ -67,7 +68,8 @@ def write_draft(
             runner = Runner(con, memory, progress)
 
         sources = new_sources(con, job, runner)
-        if job.can_keep_rows and not (sources or request.side_files or request.settings):
+        has_news = sources or request.side_files or request.settings
+        if job.can_keep_rows and not (has_news or is_behind(con, job.wanted)):
             con.execute("use previous")
             return None, summarise(con, job)
 
@@ -81,9 +83,7 @@ def write_draft(
         if not runner.finished_parts("records"):
             load(con, job, runner, sources)
         shutil.rmtree(runner.staging, ignore_errors=True)
-        for each in with_checks(job.steps, job.is_incremental):
-            runner.run(each)
-        finish(con, job, runner, folder)
+        finish(con, job, runner, run_steps(job, runner), folder)
         summary = summarise(con, job)
         con.execute("checkpoint results; use memory; detach results")
     return draft, summary
@@ -133,7 +133,31 @@ def open_draft(con: Connection, job: Job, folder: Path) -> Path:
     return draft
 
 
-def finish(con: Connection, job: Job, runner: Runner, folder: Path) -> None:
+def is_behind(con: Connection, steps: list[Step]) -> bool:
+    query = "select exists (from previous.internal.tables_behind where name in ?)"
+    return value(con, query, [each.name for each in steps])
+
+
+def run_steps(job: Job, runner: Runner) -> list[Step]:
+    """Returns those that are now up to date: all, unless `add --only` could leave some as they were."""
+    changes = runner.changes
+    steps = job.wanted if changes else job.steps
+    for each in with_checks(steps, job.is_incremental):
+        runner.run(each)
+    if changes and steps != job.steps and changes.shifts_meanings():
+        rest = [each for each in job.steps if each not in steps]
+        changes.behind |= {each.name for each in rest}
+        for each in (each for each in with_checks(job.steps, True) if each not in steps):
+            runner.run(each)
+        steps = job.steps
+    if steps != job.wanted:
+        job.request.notices.append(
+            "Every table was updated in spite of --only, because the others could not be kept."
+        )
+    return steps
+
+
+def finish(con: Connection, job: Job, runner: Runner, current: list[Step], folder: Path) -> None:
     """Record how the draft was made. A user's objects come last, so that no step takes one for its own."""
     if runner.finished_parts("the file"):
         return
@@ -144,9 +168,23 @@ def finish(con: Connection, job: Job, runner: Runner, folder: Path) -> None:
     with runner.commit_as("the file"):
         recipe = job.recipe._replace(calls_dir=runner.calls_dir)
         store.write_recipe(con, recipe)
-        seals.seal(con, recipe)
+        note_tables_behind(
+            con, [each for each in job.steps if each not in current and each.kind in ("table", "view")]
+        )
+        seals.seal(con, current)
         if lender:
             copy_users_objects(con)
+
+
+def note_tables_behind(con: Connection, steps: list[Step]) -> None:
+    stored = [[each.name, each.place == "main"] for each in steps if each.place != "inline"]
+    con.execute("delete from internal.tables_behind where name not in ?", [[name for name, _ in stored]])
+    if stored:
+        con.executemany(
+            "insert into internal.tables_behind select $1, $2, max(day) from previous.main.days"
+            " having $1 not in (select name from internal.tables_behind)",
+            stored,
+        )
 
 
 def stage(con: Connection, job: Job, runner: Runner, sources: dict[int, Source]) -> dict[int, Staged]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 
 from calltide.engine.sql_files import FILES, Step
 from calltide.engine.steps import all_steps, step, steps_with
@@ -29,11 +30,25 @@ def with_inputs(targets: Iterable[str]) -> list[Step]:
 
 
 def plan(only: list[str] | None) -> list[Step]:
-    """The steps for these tables, or for all. One that `gathers` is always built, from those that are."""
-    always = [each.name for each in steps_with("always")]
-    steps = with_inputs([*always, *(only or (name for name in FILES if step(name).place != "inline"))])
+    """The steps for these tables, or for all. Views and macros cost nothing, so those that can be made are.
+
+    One that `gathers` is always made, from the inputs that are built.
+    """
+    public = [name for name in FILES if step(name).place != "inline"]
+    targets = [*(each.name for each in steps_with("always")), *(only or public)]
+    needed = with_inputs(targets)
+    free = [name for name in public if tables_under(name) <= {each.name for each in needed}]
+    steps = with_inputs([*targets, *free])
     built = {each.name for each in steps}
     return steps + [narrowed(each, built) for each in steps_with("gathers") if each.name not in built]
+
+
+@cache
+def tables_under(name: str) -> frozenset[str]:
+    """The step if it is a table, or else the tables that it reads."""
+    if step(name).kind == "table":
+        return frozenset([name])
+    return frozenset().union(*map(tables_under, step(name).needs))
 
 
 def narrowed(union: Step, built: set[str]) -> Step:

@@ -1,5 +1,5 @@
 -- One row per number in a kept call. Ids follow first appearance, so adding later days changes none.
--- build: internal table, lookup
+-- build: internal table, lookup, identifies
 with parties as (
     select number_key, min(first_at) as first_at, bool_or(is_logged) as is_logged
     from first_appearances

@@ -18,3 +18,10 @@ union all
 select 'propagation', key, position, finding from propagation_findings
 union all
 select 'churn', position::varchar, position, finding from churn_findings
+union all
+select 'file', 'out_of_date', 1, format(
+    'Left as they were by add --only, with calls up to {}: {} tables. See out_of_date. A plain add updates them.',
+    min(last_day), count(*)
+)
+from out_of_date
+having count(*) > 0

@@ -70,10 +70,33 @@ def test_add_recomputes_only_the_new_day_and_the_changed_callers(tmp_path, monke
 
     monkeypatch.setattr(runner.Runner, "clear", note)
     calltide.add(path, late)
-    assert all(cleared[name] == ("day", [(1,)]) for name in ("first_appearances", "calls", "gaps", "rpis"))
+    assert all(cleared[name] == ("day", [(1,)]) for name in ("first_appearances", "calls", "gaps", "forests"))
     assert "propagation_tests" not in cleared
     costly = [name for name in cleared if "costly" in job.step(name).traits]
     assert costly and all(cleared[name] == ("subscriber_id", [(1,)]) for name in costly)
+
+
+def test_add_only_leaves_the_other_tables_marked_until_a_plain_add(tmp_path, log, results, late):
+    before = rows(results, "from rpis")
+    later = write_log(tmp_path / "later.csv", random_rows(2, days=[7]))
+    everything = calltide.build([log, late, later], tmp_path / "all.duckdb", only=ONLY).path
+    for each in (late, later):
+        summary = calltide.add(results, each, only="bursts")
+    assert rows(results, "from bursts order by all") == rows(everything, "from bursts order by all")
+    assert rows(results, "from rpis") == before
+    behind = dict(rows(results, "select table_name, last_day::varchar from out_of_date"))
+    assert behind["rpis"] == behind["rpi_nodes"] == "2024-05-11" and "bursts" not in behind
+    assert "2024-05-11" in str(summary)
+    with pytest.raises(CalltideError, match="does not hold leaders"):
+        calltide.add(results, later, only="leaders")
+    calltide.add(results)
+    assert_same(results, everything)
+
+
+def test_add_only_updates_everything_when_ids_shift(tmp_path, log, results):
+    earlier = write_log(tmp_path / "earlier.csv", random_rows(3, days=[-3], people=16))
+    assert "in spite of --only" in str(calltide.add(results, earlier, only="bursts"))
+    assert_same(results, calltide.build([log, earlier], tmp_path / "both.duckdb", only=ONLY).path)
 
 
 def test_adding_a_file_twice_changes_nothing(log, results):
