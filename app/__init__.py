@@ -1,8 +1,19 @@
 """Calltide turns call records into one DuckDB file of results."""
 
-__version__ = "0.1.1"
+__version__ = "0.2.0"
 
-from calltide.api import add, build, connect, demo, export, query, report, simulate
+from calltide.api import add, build, connect, demo, export, figure, query, report, simulate
 from calltide.errors import CalltideError
 
-__all__ = ["CalltideError", "add", "build", "connect", "demo", "export", "query", "report", "simulate"]
+__all__ = [
+    "CalltideError",
+    "add",
+    "build",
+    "connect",
+    "demo",
+    "export",
+    "figure",
+    "query",
+    "report",
+    "simulate",
+]

@@ -19,6 +19,7 @@ from calltide.settings import parse_settings
 if TYPE_CHECKING:
     import duckdb
     import pyarrow
+    from plotly.graph_objects import Figure
 
     from calltide.engine.summary import Summary
 
@@ -213,18 +214,40 @@ def export(
 
 
 def report(
-    database: PathLike, port: int | None = None, no_browser: bool = False, html: PathLike | None = None
-) -> None:
-    """Serve the report on this machine until stopped, or write its summary pages to the file `html`."""
+    database: PathLike,
+    port: int | None = None,
+    no_browser: bool = False,
+    html: PathLike | None = None,
+    figures: PathLike | None = None,
+) -> list[Path]:
+    """Serve the report on this machine until stopped.
+
+    Or write its summary pages to `html`, and their pictures to the folder `figures`. Returns the files.
+    """
+    files = []
     with _up_to_date(_path(database)) as path:
         if html:
             from calltide.report.static import write_html
 
             write_html(path, _path(html))
-        else:
+            files.append(_path(html))
+        if figures:
+            from calltide.report.figures import write_figures
+
+            files += write_figures(path, _path(figures))
+        if not files:
             from calltide.report.server import serve
 
             serve(path, port, not no_browser)
+    return files
+
+
+def figure(database: PathLike, name: str, subscriber_id: int | None = None) -> "Figure":
+    """A picture of the report, by its title or its file's name. With `subscriber_id`, that person's."""
+    from calltide.report.figures import figure_named
+
+    with _up_to_date(_path(database)) as path:
+        return figure_named(path, name, subscriber_id)
 
 
 def simulate(output: PathLike, **options: Any) -> Path:

@@ -123,6 +123,9 @@ def make_parser() -> argparse.ArgumentParser:
 
     report = command("report", "open the report in a browser", "calls.duckdb")
     report.add_argument("--html", metavar="FILE", help="write the summary pages to one file instead")
+    report.add_argument(
+        "--figures", metavar="DIR", help="write their pictures as SVG, with their rows, instead"
+    )
     add_serving(report)
 
     export = command("export", "write the results as files", "calls.duckdb out --format csv --aggregates")

@@ -1,5 +1,6 @@
 """Which steps a build takes, and in what order."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
@@ -53,7 +54,11 @@ def tables_under(name: str) -> frozenset[str]:
 
 def narrowed(union: Step, built: set[str]) -> Step:
     absent = union.sliced_inputs - built
-    branches = [branch for branch in union.sql.split(BRANCHES) if absent.isdisjoint(branch.split())]
+    branches = [
+        branch
+        for branch in union.sql.split(BRANCHES)
+        if absent.isdisjoint(re.findall(r"(?:from|join) (\w+)", branch))
+    ]
     return replace(union, sql=BRANCHES.join(branches), sliced_inputs=union.sliced_inputs & built)
 
 

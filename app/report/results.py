@@ -105,6 +105,12 @@ class Results:
     def settings(self) -> dict[str, Any]:
         return self.one("from settings")
 
+    @property
+    def methods(self) -> str:
+        return " ".join(
+            self.rows("select position, sentence from methods order by position").pairs().values()
+        )
+
     def comments_for(self, sql: str) -> dict[str, str]:
         """What the columns of the tables that `sql` reads mean. The first table named has the say."""
         return self.rows(
@@ -126,7 +132,6 @@ def open_report(path: Path, seconds: float = 0) -> Iterator[Results]:
     """
     with store.explaining_damage(path), open_session() as con:
         recipe = store.attach(con, path, "results")
-        store.require_call_files(path, recipe)
         seal = {
             "memory_limit": MEMORY_LIMIT,
             "max_execution_time": int(seconds * 1000),

@@ -15,7 +15,7 @@ LAST_PORT = 65535
 def serve(path: Path, port: int | None, open_browser: bool) -> None:
     """Streamlit starts only once in a process, so it gets its own, which ends when this one lets go of it."""
     with open_session() as con:
-        store.require_call_files(path, store.attach(con, path, "results"))
+        store.attach(con, path, "results")
     if not 0 <= (port or 0) <= LAST_PORT:
         raise CalltideError(f"The port must be from 1 to {LAST_PORT}, not {port}.")
     command = [sys.executable, "-P", "-m", "calltide.report.web", str(path), str(port or 0)]

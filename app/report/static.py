@@ -9,6 +9,7 @@ from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
 from calltide.database.private_files import drafts_in, publish
+from calltide.database.store import require_call_files
 from calltide.errors import CalltideError
 from calltide.report.blocks import (
     FIGURES,
@@ -112,6 +113,7 @@ def write_html(path: Path, file: Path) -> None:
     if file.exists() and not (file.is_file() and file.suffix.lower() in (".html", ".htm")):
         raise CalltideError(f"{file} is not an HTML file, so it is left as it is. Name another to write.")
     with open_report(path) as results:
+        require_call_files(path, results.recipe)
         document = DOCUMENT.format(
             style=STYLE + files("calltide.report").joinpath("static.css").read_text(encoding="utf-8"),
             links="".join(f'<a href="#{page.slug}">{page.title}</a>' for page in PAGES),
