@@ -34,7 +34,7 @@ def spread(share: float, subscribers: int, n_logs: int) -> Result:
         )
         with built(log) as con:
             gains.append([trials.rpi_gain(con), trials.rpi_gain(con, "average_precision")])
-            n_claims += trials.findings(con)[1].startswith(("RPIs improve", "RPIs sharpen"))
+            n_claims += trials.findings(con)["rpi_gain"].startswith(("RPIs improve", "RPIs sharpen"))
     gain, low, high = np.transpose(gains)
     n_above, n_covering = np.sum(low[0] > 0), np.sum((low[0] <= 0) & (high[0] >= 0))
     return Result(

@@ -32,5 +32,5 @@ join subscribers using (subscriber_id)
 left join labels using (number)
 cross join settings
 where last_call_day >= window_start
-    and coalesce(churned_on >= cutoff, true)
+    and coalesce(churned_on >= if(role = 'score', (select max(day) + 1 from days), cutoff), true)
     and hash(hash(number, seed) // 16 + cutoff_id) / 2 ** 64 < chance

@@ -1,12 +1,12 @@
 -- One row per cut-off: the end of the log, the test cut-off one window before it, and up to eight
 -- training cut-offs whose outcome is known by the test. A window is churn_silent_days days that are
--- not missing. A log too short for one training cut-off has no rows.
+-- not missing. A collapse at the end of the log is left out. A log too short for one training cut-off has no rows.
 -- build: internal table
 with calendar as (
     select
-        list_append(list(day order by day) filter (not is_missing), max(day) + 1) as logged,
-        count(*) filter (not is_missing) as n_logged
-    from days
+        list_append((select list(day order by day) from days where not is_missing)[:n_logged], end_day) as logged,
+        n_logged
+    from churn_span
 ),
 
 spans as (

@@ -1,7 +1,8 @@
 -- One row per cut-off and subscriber active at it, with what was known of them then.
 -- The window is the churn_silent_days logged days before the cut-off, and "lately" is its last quarter. Calls are
 -- counted over the window; contacts and RPIs over twice that. A person is quiet with no call lately, silent with
--- none in the window's last half, and gone with none in the window.
+-- none in the window's last half, and gone with none in the window. That is known only of fully logged
+-- subscribers, so outsiders are left out of the shares of contacts and of RPI members.
 -- The end of the log has everyone. In a large log, the other cut-offs have a sample.
 -- build: table per subscriber
 select
@@ -26,8 +27,8 @@ select
     cast(in_degree as integer) as in_degree,  -- People who called them.
     cast((out_degree + in_degree - contacts) / contacts as float) as reciprocity,  -- Share of their contacts with calls both ways.
     cast(silent_contacts as integer) as silent_contacts,  -- Contacts who went silent.
-    cast(quiet_contacts / contacts as float) as quiet_contact_share,  -- Share of their contacts who went quiet.
-    cast(gone_contacts / contacts as float) as gone_contact_share,  -- Share of their contacts who are gone.
+    cast(quiet_contacts / greatest(logged_contacts, 1) as float) as quiet_contact_share,  -- Share of their contacts who went quiet.
+    cast(gone_contacts / greatest(logged_contacts, 1) as float) as gone_contact_share,  -- Share of their contacts who are gone.
     cast(silent_call_share as float) as silent_call_share,  -- Share of their calls, in or out, with contacts who went silent.
     cast(coalesce(with_silent, 0) as integer) as rpis_with_silent,  -- RPIs shared with someone who went silent.
     cast(coalesce(with_quiet_in_half, 0) as integer) as new_rpis_with_quiet,  -- RPIs of the last half shared with someone who went quiet.

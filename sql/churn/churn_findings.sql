@@ -3,21 +3,19 @@
 with facts as (
     select
         *,
-        (select count(*) from days where not is_missing) as n_logged,
-        (select cutoff from churn_cutoffs where role = 'test') as test_cutoff,
         (select count(*) from given_churn) as n_labels,
         (select count(*) from given_churn semi join subscribers using (number)) as n_labels_found
-    from churn_verdict, churn_sample, settings
+    from churn_verdict, churn_span, churn_sample, settings
 ),
 
 sentences as (
     select 1 as rank, 'churn_verdict' as key, format(
-        'Churn was skipped: the log has {:,} logged days, and churn_silent_days={} needs {:,}. {}',
-        n_logged, churn_silent_days, (5 * churn_silent_days + 1) // 2,
+        'Churn was skipped: the log has {:,} logged days{}, and churn_silent_days={} needs {:,}. {}',
+        n_logged, if(verdict = 'collapsed', ' before it collapses', ''), churn_silent_days, (5 * churn_silent_days + 1) // 2,
         if(n_logged < 3, 'Use a longer log.', format('Try --set churn_silent_days={}.', greatest(n_logged // 4, 1)))
     ) as finding
     from facts
-    where verdict = 'too_short'
+    where verdict in ('too_short', 'collapsed')
 
     union all
     select 1, 'churn_verdict', format(
@@ -37,13 +35,21 @@ sentences as (
 
     union all
     select 1, 'churn_verdict', format(
-        'Of {:,} subscribers judged on {}, {:,} {} in the next {} days. {}: AUC {:.2f} ({:.2f} to {:.2f}), against {:.2f} from days since the last call alone. Its top 10% churned at {:.1f} times the overall rate.',
-        model.n_people, test_cutoff, model.n_churners, if(n_labels > 0, 'left', 'made no call'), churn_silent_days,
+        'Of {:,} subscribers judged at the test cut-off, {:,} {} in the next {} days. {}: AUC {:.2f} ({:.2f} to {:.2f}), against {:.2f} from days since the last call alone. Its top 10% churned at {:.1f} times the overall rate.',
+        model.n_people, model.n_churners, if(n_labels > 0, 'left', 'made no call'), churn_silent_days,
         if(verdict = 'ranked', 'The model ranked them better than chance', 'The model did no better than chance, so do not rely on its scores'),
         model.auc, model.auc_low, model.auc_high, recency.auc, model.lift_top_10pct
     )
     from facts, churn_metrics as model, churn_metrics as recency
     where model.feature_set = 'rpi' and recency.feature_set = 'recency'
+
+    union all
+    select 1.5, 'collapse', format(
+        'The whole log falls to under half of its usual callers in its last {:,} logged days, as at the end of a study. That is not churn, so the log is read as ending before them.',
+        n_collapsed
+    )
+    from facts
+    where n_collapsed > 0
 
     union all
     select 2, 'rpi_gain', case

@@ -20,6 +20,7 @@ members as materialized (
         nodes.*,
         cutoff_id,
         day >= half_start as is_in_half,
+        subscriber_id not in (select subscriber_id from subscribers where not is_fully_logged) as is_logged,
         (last_call_day < quarter_start) is true as is_quiet,
         (last_call_day < half_start) is true as is_silent,
         (last_call_day < eighth_start and abs(last_call_day - day) <= eighth) is true as has_stopped
@@ -30,7 +31,13 @@ members as materialized (
 ),
 
 silences as (
-    select rpi_id, cutoff_id, countif(is_quiet) as n_quiet, countif(is_silent) as n_silent, countif(has_stopped) as n_stopped
+    select
+        rpi_id,
+        cutoff_id,
+        countif(is_logged) as n_logged,
+        countif(is_quiet) as n_quiet,
+        countif(is_silent) as n_silent,
+        countif(has_stopped) as n_stopped
     from members
     group by rpi_id, cutoff_id
 )
@@ -47,6 +54,7 @@ select
     depth,  -- Its depth.
     topology = 'chain' as is_chain,  -- Whether it is a chain.
     topology not in ('chain', 'other') as is_star,  -- Whether it is one of the three kinds of star.
+    n_logged::integer - 1 as logged_others,  -- Other members who are fully logged.
     n_quiet::integer - is_quiet::integer as quiet_others,  -- Other members with no call in the last quarter window.
     n_silent::integer - is_silent::integer as silent_others,  -- Other members with no call in the last half window.
     n_stopped::integer - has_stopped::integer as stopped_others  -- Other members who stopped at the RPI.

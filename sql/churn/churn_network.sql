@@ -1,5 +1,6 @@
 -- One row per case, with the subscriber's contacts in the two windows before the cut-off.
--- build: inline per subscriber, reads all of churn_last_calls
+-- What contacts did next is known only of those who are fully logged, so outsiders are in none of those figures.
+-- build: inline per subscriber, reads all of churn_last_calls and subscribers
 with contact_calls as (
     select subscriber_id, callee_id as contact_id, day, true as is_made from outgoing
     union all
@@ -21,6 +22,10 @@ contacts as (
     group by subscriber_id, cutoff_id, contact_id
 ),
 
+outsiders as (
+    select subscriber_id as contact_id from subscribers where not is_fully_logged
+),
+
 quiet as (
     select
         subscriber_id as contact_id,
@@ -40,10 +45,12 @@ select
     count(*) as contacts,
     count(if(n_calls > n_received, 1, null)) as out_degree,
     count(if(n_received > 0, 1, null)) as in_degree,
+    count(*) - count(outsiders.contact_id) as logged_contacts,
     count(quiet.contact_id) as quiet_contacts,
     count(if(is_silent, 1, null)) as silent_contacts,
     count(if(is_gone, 1, null)) as gone_contacts,
-    sum(if(is_silent, n_calls, 0)) / sum(n_calls) as silent_call_share
+    sum(if(is_silent, n_calls, 0)) / greatest(sum(if(outsiders.contact_id is null, n_calls, 0)), 1) as silent_call_share
 from contacts
 left join quiet using (contact_id, cutoff_id)
+left join outsiders using (contact_id)
 group by subscriber_id, cutoff_id

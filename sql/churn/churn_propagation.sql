@@ -1,5 +1,5 @@
 -- One row per case whose subscriber joined an RPI in the two windows before the cut-off.
--- A share of an RPI's other members is counted as if it had two more, so that small RPIs weigh less.
+-- A share of an RPI's other fully logged members is counted as if it had two more, so that small RPIs weigh less.
 -- build: inline per subscriber
 select
     subscriber_id,
@@ -16,8 +16,8 @@ select
     avg(depth) as mean_depth,
     count(if(silent_others > 0, 1, null)) as with_silent,
     count(if(is_in_half and quiet_others > 0, 1, null)) as with_quiet_in_half,
-    max(quiet_others / (n_subscribers + 1)) as quiet_share,
-    max(silent_others / (n_subscribers + 1)) as silent_share,
-    max(stopped_others / (n_subscribers + 1)) as stopped_share
+    max(quiet_others / (logged_others + 2)) as quiet_share,
+    max(silent_others / (logged_others + 2)) as silent_share,
+    max(stopped_others / (logged_others + 2)) as stopped_share
 from churn_memberships
 group by subscriber_id, cutoff_id

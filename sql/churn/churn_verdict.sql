@@ -21,13 +21,14 @@ expectation as (
 
 select
     case
-        when not exists (from churn_cutoffs) then 'too_short'
+        when not exists (from churn_cutoffs) then if(n_collapsed > 0, 'collapsed', 'too_short')
         when least(train_churners, test_churners) < fewest then 'too_few_churners'
         when not is_enough then 'too_few_stayers'
         when (select auc_low from churn_metrics where feature_set = 'rpi') > 0.5 then 'ranked'
         else 'chance'
-    end as verdict,  -- ranked or chance, at the test cut-off. Or why churn was skipped: too_short, too_few_churners or too_few_stayers.
+    end as verdict,  -- ranked or chance, at the test cut-off. Or why churn was skipped: too_short, collapsed, too_few_churners or too_few_stayers.
     (from rpi_gain) as rpi_verdict,  -- What RPI features do to the ranking: improve, sharpen (its top only), unclear, harm, or left_out in training.
+    n_collapsed as n_collapsed_days,  -- Logged days at the end that are left out, because the whole log falls away in them.
     n_expected,  -- Churners that the model expected at the test cut-off.
     abs(n_expected - test_churners) > greatest(3 * sqrt(test_churners), 0.15 * test_churners) as has_drift  -- Whether that is clearly not how many there were.
-from churn_sample, expectation
+from churn_span, churn_sample, expectation

@@ -6,7 +6,7 @@ from math import ceil
 from statistics import mean
 
 
-def features_at(cutoff, calls, rpis, logged_days, silent_days, burst_gap_s=500):
+def features_at(cutoff, calls, rpis, logged_days, silent_days, outsiders=frozenset(), burst_gap_s=500):
     """`calls` are (caller, callee, instant, duration, day), in order.
 
     `rpis` are (day, leader, depth, topology, {member: parent}). Returns {subscriber: {feature: value}}.
@@ -17,7 +17,8 @@ def features_at(cutoff, calls, rpis, logged_days, silent_days, burst_gap_s=500):
     made, received = defaultdict(list), defaultdict(list)
     for caller, callee, instant, duration, day in calls:
         if day < cutoff:
-            made[caller].append((callee, day, instant, duration))
+            if caller not in outsiders:
+                made[caller].append((callee, day, instant, duration))
             received[callee].append((caller, day))
     quiet = {who for who, own in made.items() if own[-1][1] < quarter}
     silent = {who for who, own in made.items() if own[-1][1] < half}
@@ -39,6 +40,7 @@ def features_at(cutoff, calls, rpis, logged_days, silent_days, burst_gap_s=500):
         days_ever = len({call[1] for call in ever})
         callees, callers = ([call[0] for call in own if call[1] >= history] for own in (ever, received[who]))
         contacts = Counter(callees + callers)
+        known = Counter({other: n for other, n in contacts.items() if other not in outsiders})
         close = [a[1] == b[1] and (b[2] - a[2]).total_seconds() <= burst_gap_s for a, b in pairwise(out)]
         result[who] = {
             "days_silent": days_silent,
@@ -58,9 +60,9 @@ def features_at(cutoff, calls, rpis, logged_days, silent_days, burst_gap_s=500):
             "in_degree": len(set(callers)),
             "reciprocity": len(set(callees) & set(callers)) / len(contacts),
             "silent_contacts": len(silent & set(contacts)),
-            "quiet_contact_share": len(quiet & set(contacts)) / len(contacts),
-            "gone_contact_share": len(gone & set(contacts)) / len(contacts),
-            "silent_call_share": sum(contacts[other] for other in silent) / contacts.total(),
+            "quiet_contact_share": len(quiet & set(contacts)) / max(len(known), 1),
+            "gone_contact_share": len(gone & set(contacts)) / max(len(known), 1),
+            "silent_call_share": sum(contacts[other] for other in silent) / max(known.total(), 1),
         } | rpi_features(
             who,
             [r for r in rpis if history <= r[0] < cutoff and who in r[4]],
@@ -68,13 +70,14 @@ def features_at(cutoff, calls, rpis, logged_days, silent_days, burst_gap_s=500):
             quiet,
             silent,
             stopped_at,
+            outsiders,
         )
     return result
 
 
-def rpi_features(who, joined, half, quiet, silent, stopped_at):
+def rpi_features(who, joined, half, quiet, silent, stopped_at, outsiders):
     days, leaders, depths, shapes, trees = zip(*joined, strict=True) if joined else [()] * 5
-    others = [set(tree) - {who} for tree in trees]
+    others = [set(tree) - {who} - outsiders for tree in trees]
     stopped = map(stopped_at, days)
     return {
         "rpis_joined": len(joined),

@@ -50,7 +50,29 @@ def cutoffs(con):
     return con.execute("select distinct cutoff, role from churn_features order by 1 desc").fetchall()
 
 
-def test_features_and_outcomes_match_the_oracle(whole):
+@pytest.fixture(scope="module")
+def phones(build, log):
+    """The same calls as two in three of the phones would log them."""
+    rows = log.sql("""
+        from (
+            select caller as owner, 'out' as direction, callee as other, start, duration from log
+            union all
+            select callee, 'in', caller, start, duration from log
+        )
+        where owner[-3:]::integer % 3 > 0
+    """)
+    only = ["churn_features", "rpis", "rpi_nodes"]
+    return build(rows.to_arrow_table(), only=only, churn_silent_days=SILENT_DAYS)
+
+
+@pytest.mark.parametrize("results", ["whole", "phones"])
+def test_features_and_outcomes_match_the_oracle(request, results):
+    whole = request.getfixturevalue(results)
+    outsiders = {
+        who
+        for (who,) in whole.sql("select subscriber_id from subscribers where not is_fully_logged").fetchall()
+    }
+    assert bool(outsiders) == (results == "phones")
     number = dict(whole.execute("select subscriber_id, number from subscribers").fetchall())
     calls = whole.execute(
         "select caller_id, callee_id, instant, duration_s, day from calls order by call_id"
@@ -63,10 +85,10 @@ def test_features_and_outcomes_match_the_oracle(whole):
     assert len(logged) == 33 and len(rpis) > 50 and len(cutoffs(whole)) == 10
 
     for cutoff, role in cutoffs(whole):
-        expected = features_at(cutoff, calls, rpis, logged, SILENT_DAYS)
+        expected = features_at(cutoff, calls, rpis, logged, SILENT_DAYS, outsiders)
         found = rows_at(whole, cutoff)
         assert found == {number[who]: pytest.approx(row, rel=1e-5) for who, row in expected.items()}
-        assert tuple(next(iter(found.values()))) == FEATURES
+        assert next(iter(found.values())).keys() == FEATURES.keys()
 
         after = [day for day in logged if day >= cutoff][:SILENT_DAYS]
         returned = {call[0] for call in calls if call[4] in after}

@@ -11,7 +11,7 @@ from calltide.engine.steps import step
 from calltide.udf.churn import training
 from calltide.udf.churn.features import FEATURE_SETS, FEATURES, Features
 from calltide.udf.churn.scorecard import log_odds, probability
-from calltide.udf.churn.scoring import GROUPS, score_churn
+from calltide.udf.churn.scoring import score_churn
 from calltide.udf.churn.study import study_churn
 from tests.churn import trials
 from tests.churn.trials import auc, findings, rpi_gain
@@ -47,12 +47,16 @@ def small_log(simulate):
 def test_rpis_beat_the_network_where_churn_spreads_through_them(planted):
     assert rpi_gain(planted)[1] > 0
     assert rpi_gain(planted, "average_precision")[1] > 0.05
-    assert findings(planted)[1].startswith("RPIs improve")
+    assert findings(planted)["rpi_gain"].startswith("RPIs improve")
 
 
-def test_the_demo_shows_what_rpis_add(build, simulate):
-    demo = build(simulate(), only=TABLES)
-    assert findings(demo)[1].startswith("RPIs improve")
+@pytest.fixture(scope="module")
+def demo(build, simulate):
+    return build(simulate(), only=TABLES)
+
+
+def test_the_demo_shows_what_rpis_add(demo):
+    assert findings(demo)["rpi_gain"].startswith("RPIs improve")
     assert auc(demo)[0] > auc(demo, "recency")[0] + 0.02
 
 
@@ -61,7 +65,7 @@ def test_rpis_add_nothing_where_churn_does_not_spread(build, simulate, seed):
     con = build(simulate(churn_spread=0, seed=seed), only=TABLES)
     _, low, high = rpi_gain(con)
     assert low <= 0 <= high
-    assert findings(con)[1].startswith("RPIs add nothing")
+    assert findings(con)["rpi_gain"].startswith("RPIs add nothing")
 
 
 @pytest.mark.parametrize(
@@ -75,13 +79,11 @@ def test_rpis_add_nothing_where_churn_does_not_spread(build, simulate, seed):
 )
 def test_the_verdict_follows_the_intervals(planted, auc_gain, precision_gain, verdict):
     define(planted, step("stable_sum"))
+    planted.execute("set search_path = 'main,internal'")
     sql = f"""
         with churn_gains (feature_set, metric, gain, gain_low, gain_high) as (
             values {("rpi", "auc", *auc_gain)}, {("rpi", "average_precision", *precision_gain)}
-        ),
-        churn_study as (from internal.churn_study),
-        churn_sample as (from internal.churn_sample),
-        churn_cutoffs as (from internal.churn_cutoffs)
+        )
         select rpi_verdict from ({step("churn_verdict").sql})
     """
     assert rows(planted, sql) == [(verdict,)]
@@ -100,8 +102,10 @@ def test_random_labels_cannot_be_predicted(build, simulate, tmp_path):
     con = build(simulate(subscribers=1000, days=40), only=TABLES, churn_labels=labels, churn_silent_days=10)
     _, low, high = auc(con)
     assert low < 0.5 < high
-    assert "left in the next 10 days. The model did no better than chance" in findings(con)[0]
-    assert re.match(r"\d+ of the 1,000 churn labels name a number that is not in the log", findings(con)[-1])
+    assert "left in the next 10 days. The model did no better than chance" in findings(con)["churn_verdict"]
+    assert re.match(
+        r"\d+ of the 1,000 churn labels name a number that is not in the log", findings(con)["unknown_labels"]
+    )
 
 
 def test_true_dates_as_labels_are_predicted_from_rpis(build, planted_log):
@@ -176,8 +180,11 @@ def test_reasons_quote_the_subscribers_own_figures(planted):
     )
     quoted = [(re.search(r"since the last call: (\d+)", reasons), days) for reasons, days in top]
     assert {int(match[1]) == days for match, days in quoted if match} == {True}
-    assert sum("RPIs who then stopped calling" in reasons for reasons, _ in top) > 50
-    assert sorted(column for group in GROUPS for column in group) == list(range(len(FEATURES)))
+    assert sum("one of their RPIs" in reasons for reasons, _ in top) > 50
+
+
+def test_no_reason_contradicts_the_curves_or_the_statistics(demo):
+    assert trials.checked_reasons(demo) > 500
 
 
 def drawn_cases(rng, n, cutoffs):
@@ -195,7 +202,9 @@ def test_sampling_the_stayers_keeps_the_probabilities(monkeypatch):
     scores = probability(log_odds(card, cases.features))
     assert np.abs(scores - chance).mean() < 0.02
     assert scores.mean() == pytest.approx(chance.mean(), rel=0.08)
-    assert score_churn(Features(*card.typical[:, None]), card).reasons == ["nothing points to leaving"]
+    assert score_churn(Features(*card.typical[:, None]), card, "call").reasons == [
+        "nothing points to leaving"
+    ]
 
 
 def test_outcomes_at_the_test_cutoff_do_not_reach_the_judged_models():
@@ -232,7 +241,7 @@ def test_adding_days_equals_a_rebuild(build, small_log, tmp_path):
 def skip_reason(con):
     assert rows(con, "from churn_scores") == rows(con, "from churn_metrics") == []
     assert rows(con, "from rpis")
-    return findings(con)[0]
+    return findings(con)["churn_verdict"]
 
 
 def test_a_short_log_is_skipped_with_a_setting_that_works(build, small_log):
@@ -247,7 +256,7 @@ def test_a_short_log_is_skipped_with_a_setting_that_works(build, small_log):
 @pytest.mark.parametrize(("silent_days", "is_enough"), [(16, True), (17, False)])
 def test_the_length_needed_is_exact(build, small_log, silent_days, is_enough):
     con = build(small_log, only=TABLES, churn_silent_days=silent_days)
-    assert ("logged days" not in findings(con)[0]) == is_enough
+    assert ("logged days" not in findings(con)["churn_verdict"]) == is_enough
 
 
 def test_too_few_churners_are_skipped(build, simulate, tmp_path):
@@ -269,4 +278,4 @@ def test_too_few_stayers_are_skipped(build):
 
 
 def test_no_calls(build):
-    assert findings(build([], only=TABLES))[0].endswith("Use a longer log.")
+    assert findings(build([], only=TABLES))["churn_verdict"].endswith("Use a longer log.")

@@ -1,5 +1,6 @@
 """Logs with a known truth, and a plain rival model. Shared by the tests and by bench/churn.py."""
 
+import re
 from datetime import date, timedelta
 
 import duckdb
@@ -82,7 +83,25 @@ def rpi_gain(con, metric="auc"):
 
 
 def findings(con):
-    return [
-        finding
-        for (finding,) in con.execute("select finding from churn_findings order by position").fetchall()
+    return dict(con.execute("select key, finding from churn_findings order by position").fetchall())
+
+
+def checked_reasons(con):
+    """Hold every reason against the person's own figure and the published curve. Returns their number."""
+    curves = dict(iter(con.sql("from churn_effects order by value").df().groupby("feature")))
+    names = {feature.words.format(call="call"): name for name, feature in FEATURES.items()}
+    people = con.sql("from churn_scores join churn_features using (subscriber_id) where role = 'score'").df()
+    sides = set()
+    quoted = [
+        (person, *match)
+        for person in people.itertuples()
+        for match in re.findall(r"(?:^|; )([^:]+): (\S+) \(typically (\S+)\)", person.reasons)
     ]
+    for person, words, shown, typical in quoted:
+        name = names[words]
+        value = getattr(person, name)
+        assert shown == format(value, FEATURES[name].shown_as) != typical
+        assert np.interp(np.log1p(value), np.log1p(curves[name].value), curves[name].log_odds) > 0
+        sides.add((name, float(re.sub("[,%]", "", shown)) > float(re.sub("[,%]", "", typical))))
+    assert len(sides) == len({name for name, _ in sides})
+    return len(quoted)

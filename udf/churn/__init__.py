@@ -1,3 +1,7 @@
 """Churn prediction: training, judging and scoring, on features that SQL supplies."""
 
-FUNCTIONS: dict[str, list[str]] = {"study": ["study_churn"], "scoring": ["score_churn"]}
+FUNCTIONS: dict[str, list[str]] = {
+    "collapse": ["days_before_collapse"],
+    "study": ["study_churn"],
+    "scoring": ["score_churn"],
+}

@@ -1,4 +1,4 @@
-"""The features, named as in `churn_features`, and the nested sets that they form."""
+"""The features, named as in `churn_features`: the nested sets that they form, and their words in a reason."""
 
 from typing import NamedTuple
 
@@ -8,30 +8,56 @@ from calltide.udf.types import Floats
 
 FEATURE_SETS = ("recency", "usage", "network", "rpi")
 
-# Training weighs a block of features as one. Each stands with the first feature set that includes it.
-_BLOCKS = (
-    ("recency", "days_silent"),
-    (
-        "usage",
-        """calls calls_lately call_trend active_days active_days_ever active_share days_missed days_known
-        talk_minutes burst_share calls_received received_lately""",
-    ),
-    (
-        "network",
-        """out_degree in_degree reciprocity silent_contacts quiet_contact_share gone_contact_share
-        silent_call_share""",
-    ),
-    ("rpi", "rpis_with_silent new_rpis_with_quiet rpi_quiet_share rpi_silent_share rpi_stopped_share"),
-    (
-        "rpi",
-        """rpis_joined rpi_trend rpis_as_source rpis_as_leader rpis_as_relay rpis_as_leaf star_rpis
-        chain_rpis rpi_size rpi_depth""",
-    ),
-)
-FEATURES = tuple(name for _, names in _BLOCKS for name in names.split())
-BLOCKS = np.array([block for block, (_, names) in enumerate(_BLOCKS) for _ in names.split()])
-BLOCK_LEVELS = np.array([FEATURE_SETS.index(name) for name, _ in _BLOCKS])
-LEVELS = BLOCK_LEVELS[BLOCKS]  # Each feature's index in FEATURE_SETS.
+
+class Feature(NamedTuple):
+    block: str  # Training weighs a block of features as one.
+    topic: str  # Related features trade effects among themselves, so they give one reason between them.
+    words: str  # {call} is call, text or message.
+    shown_as: str = ",.0f"
+
+
+# Each block, with the first feature set that includes it.
+BLOCKS = {"recency": "recency", "usage": "usage", "contacts": "network", "fellows": "rpi", "roles": "rpi"}
+FEATURES = {
+    "days_silent": Feature("recency", "silence", "days since the last {call}"),
+    "calls": Feature("usage", "volume", "{call}s in the last window"),
+    "calls_lately": Feature("usage", "trend", "{call}s lately"),
+    "call_trend": Feature("usage", "trend", "{call}s in the later half of the window", ".0%"),
+    "active_days": Feature("usage", "volume", "days with a {call}"),
+    "active_days_ever": Feature("usage", "habit", "days with a {call} in the whole log"),
+    "active_share": Feature("usage", "habit", "days with a {call} since their first", ".0%"),
+    "days_missed": Feature("usage", "silence", "usual days with a {call} missed since the last", ".1f"),
+    "days_known": Feature("usage", "age", "days since the first {call}"),
+    "talk_minutes": Feature("usage", "volume", "minutes of talk"),
+    "burst_share": Feature("usage", "volume", "{call}s in bursts", ".0%"),
+    "calls_received": Feature("usage", "received", "{call}s received"),
+    "received_lately": Feature("usage", "received", "{call}s received lately"),
+    "out_degree": Feature("contacts", "reach", "people contacted"),
+    "in_degree": Feature("contacts", "received", "people heard from"),
+    "reciprocity": Feature("contacts", "reciprocity", "contacts with {call}s both ways", ".0%"),
+    "silent_contacts": Feature("contacts", "contacts", "number of contacts who went silent"),
+    "quiet_contact_share": Feature("contacts", "contacts", "contacts who went quiet", ".0%"),
+    "gone_contact_share": Feature("contacts", "contacts", "contacts who are gone", ".0%"),
+    "silent_call_share": Feature("contacts", "contacts", "{call}s with contacts who went silent", ".0%"),
+    "rpis_with_silent": Feature("fellows", "fellows", "RPIs shared with someone who went silent"),
+    "new_rpis_with_quiet": Feature("fellows", "fellows", "recent RPIs shared with someone who went quiet"),
+    "rpi_quiet_share": Feature("fellows", "fellows", "others in one of their RPIs who went quiet", ".0%"),
+    "rpi_silent_share": Feature("fellows", "fellows", "others in one of their RPIs who went silent", ".0%"),
+    "rpi_stopped_share": Feature("fellows", "fellows", "others in one of their RPIs who then stopped", ".0%"),
+    "rpis_joined": Feature("roles", "roles", "RPIs joined"),
+    "rpi_trend": Feature("roles", "roles", "RPIs that are recent", ".0%"),
+    "rpis_as_source": Feature("roles", "roles", "RPIs started"),
+    "rpis_as_leader": Feature("roles", "roles", "RPIs led"),
+    "rpis_as_relay": Feature("roles", "roles", "RPIs passed on"),
+    "rpis_as_leaf": Feature("roles", "roles", "RPIs joined and not passed on"),
+    "star_rpis": Feature("roles", "roles", "star-shaped RPIs joined"),
+    "chain_rpis": Feature("roles", "roles", "chain-shaped RPIs joined"),
+    "rpi_size": Feature("roles", "roles", "mean size of their RPIs", ".1f"),
+    "rpi_depth": Feature("roles", "roles", "mean depth of their RPIs", ".1f"),
+}
+BLOCK_LEVELS = np.array([FEATURE_SETS.index(name) for name in BLOCKS.values()])
+BLOCK_OF = np.array([list(BLOCKS).index(feature.block) for feature in FEATURES.values()])
+LEVELS = BLOCK_LEVELS[BLOCK_OF]  # Each feature's index in FEATURE_SETS.
 
 # A struct with a list for each feature. DuckDB matches its fields to a query's columns by name.
 Features = NamedTuple("Features", [(name, Floats) for name in FEATURES])  # type: ignore[misc]

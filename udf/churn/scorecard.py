@@ -21,6 +21,7 @@ class Scorecard(NamedTuple):
     knots: Floats
     slopes: Floats
     typical: Floats  # Each feature's median among those who stayed.
+    leaning: Floats  # 1 where churners tend to have more of a feature than those who stayed, -1 where less.
 
 
 def hinges(features: Floats, knots: Floats) -> Floats:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from calltide.udf.churn.features import BLOCKS
+from calltide.udf.churn.features import BLOCK_OF
 from calltide.udf.churn.scorecard import N_KNOTS, Scorecard, hinges
 from calltide.udf.types import Bools, Floats, Ints
 
@@ -55,6 +55,8 @@ class Trainer:
         self._correction = np.log(len(stayers) / len(sides[1]) * len(sides[0]) / len(churners))
         self._cases = cases.take(np.concatenate([churners, stayers]))
         self._typical = np.median(cases.features[stayers], axis=0)
+        logs = np.log1p(cases.features)
+        self._leaning = np.sign(logs[churners].mean(axis=0) - logs[stayers].mean(axis=0))
         self._knots = np.concatenate([_knots(column) for column in np.log1p(self._cases.features).T])
         terms = hinges(self._cases.features, self._knots)
         deviation = terms.std(axis=0)
@@ -88,7 +90,7 @@ class Trainer:
         slopes = scale * self._unit
         slopes[scale > 0] *= of_terms
         intercept = model.intercept_[0] + _DRIFT * of_cutoffs[0] - slopes @ self._centre + self._correction
-        return Scorecard(float(intercept), self._knots, slopes, self._typical)
+        return Scorecard(float(intercept), self._knots, slopes, self._typical, self._leaning)
 
     def _design(self, freedoms: list[Freedom]) -> tuple[Floats, Floats]:
         """Scaling a column by its prior deviation turns the regression's unit penalty into that prior.
@@ -96,7 +98,7 @@ class Trainer:
         Each cut-off gets a column too, so that a drifting churn rate is not blamed on features that drift.
         """
         by_block = np.array(freedoms + [LEFT_OUT] * (len(_OPTIONS) - len(freedoms)), dtype=float)
-        scale = by_block[BLOCKS][:, np.minimum(np.arange(N_KNOTS), 1)].ravel() * (self._unit > 0)
+        scale = by_block[BLOCK_OF][:, np.minimum(np.arange(N_KNOTS), 1)].ravel() * (self._unit > 0)
         return scale, np.hstack([self._terms[:, scale > 0] * scale[scale > 0], self._cutoffs])
 
     def _held_out_loss(self, freedoms: list[Freedom]) -> Floats:
