@@ -14,7 +14,7 @@ batches as (
 ),
 
 scored as materialized (
-    select subscriber_id, score_churn(batches, study.card, 'call') as batch
+    select subscriber_id, score_churn(batches, study.card, noun()) as batch
     from batches, churn_study
 )
 
