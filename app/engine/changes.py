@@ -2,18 +2,35 @@
 
 from functools import cache
 from itertools import count
+from typing import NamedTuple
 
+from calltide.database.quoting import literal
 from calltide.database.session import Connection, column, value
 from calltide.engine.partitions import keyed_inputs
+from calltide.engine.planning import views_under
 from calltide.engine.sql_files import Step
 from calltide.engine.steps import step, steps_with
 
-Keys = str | None  # The name of a temporary table with one column, `key`, or EVERY_KEY.
+
+class KeySet(NamedTuple):
+    """A temporary table with one column, `key`. Its range, as SQL, lets DuckDB skip other rows unread."""
+
+    table: str
+    least: str
+    most: str
+
+    def __str__(self) -> str:
+        return self.table
+
+
+Keys = KeySet | None
 EVERY_KEY = None
 
 
 def among(key: str | None, keys: Keys) -> str:
-    return "true" if keys is EVERY_KEY else f"{key} in (from {keys})"
+    return (
+        "true" if keys is None else f"{key} between {keys.least} and {keys.most} and {key} in (from {keys})"
+    )
 
 
 def differences(of: Step, key: str, suspects: Keys) -> str:
@@ -24,6 +41,12 @@ def differences(of: Step, key: str, suspects: Keys) -> str:
         for database in ("previous", "results")
     )
     return f"select distinct key from ({old} union all {new}) group by key, digest having count(*) = 1"
+
+
+def is_comparable_view(of: Step) -> bool:
+    """Whether each file gives its own rows for it. Under a cached view, both may read the new rows held."""
+    is_stored = of.kind == "view" and of.place != "inline"
+    return is_stored and not any("cached" in step(name).traits for name in views_under(of.name))
 
 
 class Changes:
@@ -69,7 +92,8 @@ class Changes:
         if not self.is_stale(name):
             return self.store(f"select {key} from {of.path} limit 0")
         suspects = self.stale_keys(name) if of.key else EVERY_KEY
-        if of.kind == "table" and "loaded" not in of.traits:
+        is_few_rows = suspects is not EVERY_KEY and of.key != key
+        if (of.kind == "table" and "loaded" not in of.traits) or (is_few_rows and is_comparable_view(of)):
             return self.store(differences(of, key, suspects))
         return suspects if of.key == key else EVERY_KEY
 
@@ -96,10 +120,11 @@ class Changes:
             map(self.affects_old_rows, ["settings", *(each.name for each in steps_with("identifies"))])
         )
 
-    def store(self, query: str) -> str:
+    def store(self, query: str) -> KeySet:
         name = next(self.names)
         self.con.execute(f"create temp table {name} as from ({query}) as keys(key)")
-        return name
+        (ends,) = self.con.execute(f"select min(key), max(key) from {name}").fetchall()
+        return KeySet(name, *map(literal, ends))
 
     def holds_any(self, keys: Keys) -> bool:
         return keys is EVERY_KEY or value(self.con, f"select exists (from {keys})")

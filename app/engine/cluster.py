@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from calltide.database.private_files import make_folder
+from calltide.database.quoting import identifier
 from calltide.database.session import Connection
 from calltide.engine.catalog import add_comments, define
 from calltide.engine.partitions import WHOLE, Partitioner, keyed_inputs
@@ -69,7 +70,7 @@ class ClusterRunner(Runner):
         return (future.result() for future in futures)
 
     def stays_outside(self, of: Step) -> bool:
-        return self.calls_dir is not None and "bulky" in of.traits
+        return self.calls_dir is not None and "bulky" in of.traits and of.kind == "table"
 
     def path_of(self, of: Step, part: str) -> Path:
         root = Path(str(self.calls_dir)) if self.stays_outside(of) else self.folder
@@ -94,7 +95,7 @@ class ClusterRunner(Runner):
         """The tables among the named steps, and those that the views and macros among them read."""
         tables = {}
         for each in map(step, names):
-            if each.kind == "table":
+            if each.kind == "table" or each.name in self.held:
                 tables[each.name] = self.partitioned(each, self.files_of(each))
             else:
                 tables |= self.tables_behind(each.needs)
@@ -129,6 +130,19 @@ class ClusterRunner(Runner):
             for part, path in zip(parts, paths, strict=True)
             if not path.exists()
         }
+
+    def hold(self, view: Step, parts: list[str]) -> None:
+        if view.key:
+            self.start(view, parts)
+            self.client.gather(list(self.running.values()))
+        else:
+            self.files[view.name] = [self.path_of(view, WHOLE)]
+            write_parquet(self.con, view.sql, self.files[view.name][0])
+        query = self.partitioned(view, self.files[view.name]).query
+        self.con.execute(f"create or replace temp view {identifier(view.name)} as {query}")
+
+    def release(self, name: str) -> None:
+        """Its files go with the job's folder."""
 
     def load(self, step: Step) -> None:
         define(self.con, step)

@@ -1,5 +1,6 @@
 """Cuts a step into ranges of days or subscribers that fit in memory, and writes the query for one range."""
 
+from collections.abc import Container
 from functools import cached_property
 from itertools import pairwise
 from math import ceil
@@ -21,15 +22,16 @@ def keyed_inputs(con: Connection, of: Step) -> list[Step]:
     return [each for each in map(step, sorted(of.sliced_inputs)) if of.key in columns_of(con, each)]
 
 
-def query_for(con: Connection, of: Step, condition: str) -> str:
+def query_for(con: Connection, of: Step, condition: str, held: Container[str] = ()) -> str:
     """The step's SELECT, with its keyed inputs hidden behind their rows that meet the condition."""
     if condition == WHOLE:
         return of.sql
 
     def cut(each: Step) -> str:
-        """A shared query is cut at its own inputs, because DuckDB does not always carry a filter so far."""
-        is_shared_query = each.place == "inline" and each.key == of.key
-        return query_for(con, each, condition) if is_shared_query else f"from {each.path} where {condition}"
+        """A view that is not `held` is cut at its own inputs, as DuckDB may not carry a filter so far."""
+        is_query = each.kind == "view" and each.key == of.key and each.name not in held
+        rows = f"({query_for(con, each, condition, held)})" if is_query else each.path
+        return f"from {rows} where {condition}"
 
     slices = [f"{each.name} as not materialized ({cut(each)})" for each in keyed_inputs(con, of)]
     return f"with {', '.join(slices)} from ({of.sql}\n)"

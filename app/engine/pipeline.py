@@ -142,13 +142,13 @@ def run_steps(job: Job, runner: Runner) -> list[Step]:
     """Returns those that are now up to date: all, unless `add --only` could leave some as they were."""
     changes = runner.changes
     steps = job.wanted if changes else job.steps
-    for each in with_checks(steps, job.is_incremental):
-        runner.run(each)
+    runner.run_all(with_checks(steps, job.is_incremental))
     if changes and steps != job.steps and changes.shifts_meanings():
         rest = [each for each in job.steps if each not in steps]
         changes.behind |= {each.name for each in rest}
-        for each in (each for each in with_checks(job.steps, True) if each not in steps):
-            runner.run(each)
+        runner.run_all(
+            [each for each in with_checks(job.steps, True) if each.place == "inline" or each in rest]
+        )
         steps = job.steps
     if steps != job.wanted:
         job.request.notices.append(

@@ -52,6 +52,13 @@ def tables_under(name: str) -> frozenset[str]:
     return frozenset().union(*map(tables_under, step(name).needs))
 
 
+@cache
+def views_under(name: str) -> frozenset[str]:
+    """The views and macros that a step reads, directly or through others of them."""
+    views = [need for need in step(name).needs if step(need).kind != "table"]
+    return frozenset(views).union(*map(views_under, views))
+
+
 def narrowed(union: Step, built: set[str]) -> Step:
     absent = union.sliced_inputs - built
     branches = [

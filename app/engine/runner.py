@@ -6,12 +6,14 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
+from calltide.database.quoting import identifier
 from calltide.database.session import Connection, column, free_memory, value
 from calltide.database.udfs import Udfs
-from calltide.engine import partitions
+from calltide.engine import partitions, steps
 from calltide.engine.catalog import define
 from calltide.engine.changes import EVERY_KEY, Changes, Keys, among
 from calltide.engine.partitions import WHOLE, Partitioner, query_for
+from calltide.engine.planning import views_under
 from calltide.engine.progress import Progress
 from calltide.engine.sql_files import Step
 from calltide.engine.tasks import Task
@@ -31,6 +33,7 @@ class Runner:
         self.partitioner = Partitioner(con, memory)
         self.progress = progress
         self.udfs = Udfs(con)
+        self.held: set[str] = set()  # The `cached` views whose rows are at hand, under their own names.
 
     def open_job(self, job: str, folder: Path, is_incremental: bool) -> None:
         """Start or resume work on the draft. An incremental job recomputes only what is stale."""
@@ -77,6 +80,13 @@ class Runner:
         ).fetchall():
             raise StoppedError(complaint) if can_resume else CalltideError(complaint)
 
+    def run_all(self, plan: list[Step]) -> None:
+        for position, each in enumerate(plan, 1):
+            self.run(each)
+            for name in sorted(self.held):
+                if not any(name in views_under(later.name) for later in plan[position:]):
+                    self.release(name)
+
     def run(self, step: Step) -> None:
         if step.kind == "check":
             self.check(step)
@@ -96,6 +106,7 @@ class Runner:
 
     def fill(self, step: Step) -> None:
         stale = self.changes.stale_keys(step.name) if self.changes else EVERY_KEY
+        self.hold_inputs(step, stale)
         parts = self.partitioner.conditions(step)
         if stale is not EVERY_KEY:
             has_stale = "select exists (from (select key as {} from {}) where {})"
@@ -117,6 +128,29 @@ class Runner:
                     self.insert(step, part)
                 bar.finish_part()
 
+    def hold_inputs(self, of: Step, stale: Keys) -> None:
+        """Compute once the `cached` views that a step reads, unless it needs only some of their keys."""
+        for each in map(steps.step, of.needs):
+            if each.kind != "table" and each.name not in self.held:
+                keys = stale if each.key == of.key and each.name in of.sliced_inputs else EVERY_KEY
+                self.hold_inputs(each, keys)
+                if "cached" in each.traits and keys is EVERY_KEY:
+                    with self.commit_as(each.name, "held"):
+                        self.hold(each, self.partitioner.conditions(each))
+                    self.held.add(each.name)
+
+    def hold(self, view: Step, parts: list[str]) -> None:
+        name = f"temp.main.{identifier(view.name)}"
+        self.con.execute(
+            f"drop view if exists {name}; create temp table {name} as from ({view.sql}\n) limit 0"
+        )
+        for part in parts:
+            self.con.execute(f"insert into {name} {query_for(self.con, view, part, self.held)}")
+
+    def release(self, name: str) -> None:
+        self.con.execute(f"drop table temp.main.{identifier(name)}")
+        self.held.remove(name)
+
     def clear(self, step: Step, stale: Keys) -> None:
         self.con.execute("delete from internal.work_done where step = ?", [step.name])
         if stale is EVERY_KEY:
@@ -133,4 +167,4 @@ class Runner:
         """Called before a step's parts are inserted, for a runner that works ahead."""
 
     def insert(self, step: Step, part: str = WHOLE) -> None:
-        self.con.execute(f"insert into results.{step.path} {query_for(self.con, step, part)}")
+        self.con.execute(f"insert into results.{step.path} {query_for(self.con, step, part, self.held)}")

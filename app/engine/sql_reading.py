@@ -14,7 +14,7 @@ DIRECTIVE = re.compile(
     r"build: (?P<place>internal|inline)? ?"
     r"(?P<kind>table macro|macro|table|view|check)?(?P<parameters>\(.*\))?"
     r"( per (?P<per>day|subscriber))?( before (?P<guarded>\w+))?"
-    r"(?P<traits>(, (costly|lookup|loaded|bulky|always|gathers|weights|identifies))*)"
+    r"(?P<traits>(, (costly|lookup|loaded|bulky|always|gathers|weights|identifies|cached))*)"
     r"(, reads all of (?P<whole>\w+( and \w+)*))?"
 )
 

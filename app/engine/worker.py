@@ -89,7 +89,7 @@ def step_session(terms: Terms, name: str, tables: dict[str, Partitioned]) -> Ite
 
 def compute_part(terms: Terms, name: str, condition: str, tables: dict[str, Partitioned], path: Path) -> None:
     with step_session(terms, name, tables) as con:
-        write_parquet(con, query_for(con, step(name), condition), path)
+        write_parquet(con, query_for(con, step(name), condition, tables), path)
 
 
 def sort_part(terms: Terms, name: str, condition: str, tables: dict[str, Partitioned], path: Path) -> None:

@@ -94,7 +94,7 @@ def test_call_level_tables_can_stay_in_parquet(tmp_path, log, address, monkeypat
     calltide.add(path, late, **options)
     assert_same(path, expected, without=["calltide_info"])
     kinds = dict(rows(path, "select table_name, table_type from information_schema.tables"))
-    assert (kinds["calls"], kinds["gaps"], kinds["rpis"]) == ("VIEW", "VIEW", "BASE TABLE")
+    assert (kinds["calls"], kinds["bursts"], kinds["rpis"]) == ("VIEW", "VIEW", "BASE TABLE")
 
     twin = calltide.build(log, tmp_path / "twin.duckdb", only="calls", **options).path
     other = calltide.build(log, tmp_path / "other.duckdb", only="calls", **options).path

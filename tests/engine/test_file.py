@@ -13,7 +13,7 @@ from calltide.engine import partitions
 from calltide.engine.sql_files import FILES, ROOT
 from tests.engine.logs import assert_same, contents, rows
 
-ABOUT_THE_INPUTS = ["sources", "excluded_rows", "data_quality", "readings", "reading_findings"]
+ABOUT_THE_INPUTS = ["sources", "excluded_rows", "data_quality", "readings", "reading_findings", "findings"]
 
 
 def test_row_order_threads_and_partitions_change_nothing(tmp_path, whole, monkeypatch):

@@ -55,7 +55,7 @@ def test_add_updates_every_table(tmp_path, whole):
 def test_add_recomputes_only_the_new_day_and_the_changed_callers(tmp_path, monkeypatch):
     log = write_log(tmp_path / "log.csv", random_rows(0, days=range(-30, 6)))
     options = {"min_gaps": 10, "models": "likelihood", "null_replicas": 9, "null_sample_calls": 1000}
-    only = "gaps,burst_fits,rpi_calls,propagation_tests"
+    only = "bursts,burst_fits,rpi_calls,propagation_tests"
     path = calltide.build(log, tmp_path / "calls.duckdb", only=only, **options).path
     late = write_log(tmp_path / "late.csv", [("p1", "new", f"2024-05-12 10:0{n}:01", 9) for n in range(3)])
     cleared = {}
@@ -70,7 +70,9 @@ def test_add_recomputes_only_the_new_day_and_the_changed_callers(tmp_path, monke
 
     monkeypatch.setattr(runner.Runner, "clear", note)
     calltide.add(path, late)
-    assert all(cleared[name] == ("day", [(1,)]) for name in ("first_appearances", "calls", "gaps", "forests"))
+    assert all(
+        cleared[name] == ("day", [(1,)]) for name in ("first_appearances", "calls", "bursts", "forests")
+    )
     assert "propagation_tests" not in cleared
     costly = [name for name in cleared if "costly" in job.step(name).traits]
     assert costly and all(cleared[name] == ("subscriber_id", [(1,)]) for name in costly)
