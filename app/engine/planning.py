@@ -40,8 +40,11 @@ def plan(only: list[str] | None) -> list[Step]:
     needed = with_inputs(targets)
     free = [name for name in public if tables_under(name) <= {each.name for each in needed}]
     steps = with_inputs([*targets, *free])
-    built = {each.name for each in steps}
-    return steps + [narrowed(each, built) for each in steps_with("gathers") if each.name not in built]
+    for each in with_inputs(each.name for each in steps_with("gathers")):
+        built = {other.name for other in steps}
+        if "gathers" in each.traits and each.name not in built:
+            steps.append(narrowed(each, built))
+    return steps
 
 
 @cache

@@ -8,19 +8,36 @@ from calltide.report.wording import as_id
 
 # The salt never leaves the file, so the browser's history gives no number away.
 MARKS = "select subscriber_id, sha256(salt || number)[:16] as mark from subscribers, internal.link_salt"
+# Streamlit would add an entry to the history, and Back would only lead to it again.
+ADD_TO_ADDRESS = """<script>{{
+    const address = new URL(location);
+    if (address.searchParams.get("id") == "{subscriber_id}") {{
+        address.searchParams.set("who", "{subscriber_id}-{mark}");
+        history.replaceState(history.state, "", address);
+    }}
+}}</script>"""
 
 
 def follow_person(results: Results) -> Blocks:
     """`who` is an id with its person's mark. While `id` is that id, the mark says whom the page is about."""
-    wanted = as_id(st.query_params.get("id", ""))
-    if wanted is None:
+    wanted = st.query_params.get("id", "")
+    known = (st.query_params.get("who", ""), st.session_state.get("who", ""))
+    mark = next((who.partition("-")[2] for who in known if who.startswith(f"{wanted}-")), None)
+    if mark is None or person_with_id(results).get("mark") == mark:
         return
-    marked_id, _, mark = st.query_params.get("who", "").partition("-")
-    person = results.one(f"from ({MARKS}) where subscriber_id = $id", id=wanted)
-    if marked_id == str(wanted) and person.get("mark") != mark:
-        person = results.one(f"from ({MARKS}) where mark = $mark", mark=mark)
-        if not person:
-            st.query_params.from_dict({"id": "0"})
-            yield notice("The person that this address was about is not in this file.")
-    if person:
-        st.query_params.update(id=person["subscriber_id"], who=f"{person['subscriber_id']}-{person['mark']}")
+    if person := results.one(f"from ({MARKS}) where mark = $mark", mark=mark):
+        st.query_params.update(id=person["subscriber_id"], who="{subscriber_id}-{mark}".format(**person))
+    else:
+        st.query_params.from_dict({"id": "0"})
+        yield notice("The person that this address was about is not in this file.")
+
+
+def mark_address(results: Results) -> Blocks:
+    if person := person_with_id(results):
+        st.session_state["who"] = "{subscriber_id}-{mark}".format(**person)
+        st.html(ADD_TO_ADDRESS.format(**person), unsafe_allow_javascript=True)
+    yield from ()
+
+
+def person_with_id(results: Results) -> dict[str, object]:
+    return results.one(f"from ({MARKS}) where subscriber_id = $id", id=as_id(st.query_params.get("id", "")))

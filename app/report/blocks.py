@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import duckdb
 
 from calltide.report.results import NotBuiltError, Results, Rows
+from calltide.report.wording import date
 
 STYLE = files("calltide.report").joinpath("report.css").read_text(encoding="utf-8")
 FIGURES = "Figure numbers are those of the burst paper, by Jiang, Xie, Li, Zhou and Sornette."
@@ -79,6 +80,19 @@ class Page(NamedTuple):
     slug: str
     icon: str
     sections: list[Section]
+
+
+def out_of_date(results: Results) -> Text:
+    """Says so if the page that was just made rests on tables that `add --only` left as they were."""
+    behind = results.one(
+        "select min(last_day) as day from internal.tables_behind where name in $names",
+        names=["", *results.tables_read],
+    )
+    if not behind["day"]:
+        return Text("")
+    return notice(
+        f"This page reaches only {date(behind['day'])}, after an add --only. A plain add updates it."
+    )
 
 
 def blocks_of(sections: Iterable[Section], results: Results) -> Blocks:
@@ -187,10 +201,10 @@ def tiles(values: dict[str, str], kind: str = "figures") -> Text:
     return Text(f'<dl class="tiles {kind}">{cells}</dl>')
 
 
-def findings(results: Results, subject: str, *keys: str | int) -> list[str]:
+def findings(results: Results, subject: str, *keys: str) -> list[str]:
     """A subject's findings: those with the given keys in that order, or else all."""
     if f"main.{subject}_findings" not in results.recipe.objects:  # A table of that name may be the user's.
         raise NotBuiltError(f"{subject}_findings")
     stored = results.rows(f"from {subject}_findings order by position").table.to_pylist()
-    chosen = [row for key in keys for row in stored if key in (row.get("key"), row["position"])]
+    chosen = [row for key in keys for row in stored if row["key"] == key]
     return [row["finding"] for row in (chosen if keys else stored)]

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from calltide.errors import CalltideError
 from calltide.report import blocks
-from calltide.report.addresses import follow_person
+from calltide.report.addresses import follow_person, mark_address
 from calltide.report.blocks import Chart, Charts, Fragment, NotBuilt, Page, Section, Table, Text
 from calltide.report.charts import CONFIG
 from calltide.report.pages import (
@@ -44,14 +45,20 @@ def show_chart_rows(charts: list[Chart], results: Results) -> blocks.Blocks:
     yield blocks.heading("The data behind the pictures")
     rows = {chart.title: chart.rows for chart in charts}
     title = st.selectbox(
-        "Picture", rows, index=None, placeholder="Choose a picture", label_visibility="collapsed"
+        "Picture",
+        rows,
+        index=None,
+        placeholder="Choose a picture",
+        label_visibility="collapsed",
+        key="picture",
+        bind="query-params",
     )
     if title:
         show_rows(title, rows[title], results)
 
 
-def show_sections(path: Path, sections: Iterable[Section]) -> list[Chart]:
-    """Returns the charts that were drawn."""
+def show_sections(path: Path, sections: Iterable[Section], banner: Any = None) -> list[Chart]:
+    """Returns the charts that were drawn. The `banner` is the place to say that they are out of date."""
     drawn = []
     try:
         with open_report(path) as results:
@@ -70,6 +77,8 @@ def show_sections(path: Path, sections: Iterable[Section]) -> list[Chart]:
                             st.fragment(show_sections)(path, [section])
                     case NotBuilt():
                         st.html(block.explain(results, str(path)).html)
+            if banner and (warning := blocks.out_of_date(results).html):
+                banner.html(warning)
     except CalltideError as error:
         st.html(blocks.failure(str(error)).html)
     return drawn
@@ -78,10 +87,8 @@ def show_sections(path: Path, sections: Iterable[Section]) -> list[Chart]:
 def show_page(path: Path, page: Page) -> None:
     st.set_page_config(page_title=f"{page.title} · Calltide")
     st.header(page.title, anchor=False)
-    is_personal = page is subscriber.PAGE
-    if charts := show_sections(
-        path, [follow_person, *page.sections, follow_person] if is_personal else page.sections
-    ):
+    sections = [follow_person, *page.sections, mark_address] if page is subscriber.PAGE else page.sections
+    if charts := show_sections(path, sections, st.empty()):
         st.fragment(show_sections)(path, [partial(show_chart_rows, charts)])
 
 

@@ -72,6 +72,10 @@ def plainly(rows: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
     return rows.project(", ".join(columns))
 
 
+def tables_in(sql: str) -> list[str]:
+    return re.findall(r"(?:from|join)\s+(?:internal\.)?(\w+)", sql.lower())
+
+
 class Results:
     """An open results file."""
 
@@ -79,6 +83,7 @@ class Results:
         self.con = con
         self.path = path
         self.recipe = recipe
+        self.tables_read: set[str] = set()
         self.select = cache(self.run)  # Several charts can draw one query.
 
     def run(self, sql: str, limit: int | None = None) -> Rows:
@@ -90,6 +95,7 @@ class Results:
     def rows(self, sql: str, limit: int | None = None, **values: object) -> Rows:
         """Run a page's SQL. Values are written in for each $name, so a reader can paste what is shown."""
         text = re.sub(r"\$(\w+)", lambda name: literal(values[name[1]]), dedent(sql).strip())
+        self.tables_read.update(tables_in(sql))
         try:
             return self.select(text, limit)
         except duckdb.CatalogException as error:
@@ -104,6 +110,16 @@ class Results:
     @cached_property
     def settings(self) -> dict[str, Any]:
         return self.one("from settings")
+
+    @cached_property
+    def has_dates(self) -> bool:
+        """False where the log's dates and weekdays are made up."""
+        return self.one("select has_real_dates() as has_dates")["has_dates"]
+
+    @cached_property
+    def nouns(self) -> str:
+        """Calls, Texts or Events, for a title."""
+        return self.one("select noun from internal.closing_counts")["noun"].capitalize() + "s"
 
     @property
     def methods(self) -> str:
@@ -120,7 +136,7 @@ class Results:
             where database_name = current_database() and list_contains($tables, table_name) and comment <> ''
             group by column_name
             """,
-            tables=["", *re.findall(r"(?:from|join)\s+(?:internal\.)?(\w+)", sql.lower())],
+            tables=["", *tables_in(sql)],
         ).pairs()
 
 

@@ -23,6 +23,7 @@ from calltide.report.blocks import (
     Text,
     blocks_of,
     label,
+    out_of_date,
 )
 from calltide.report.charts import CONFIG
 from calltide.report.pages import churn, leaders, overview, population, propagation, unusual
@@ -105,8 +106,9 @@ def block_html(block: Block, results: Results) -> str:
 
 
 def page_html(page: Page, results: Results) -> str:
+    results.tables_read.clear()
     body = "\n".join(block_html(block, results) for block in blocks_of(page.sections, results))
-    return f'<section id="{page.slug}"><h1>{page.title}</h1>\n{body}</section>'
+    return f'<section id="{page.slug}"><h1>{page.title}</h1>\n{out_of_date(results).html}{body}</section>'
 
 
 def write_html(path: Path, file: Path) -> None:

@@ -32,7 +32,9 @@ def grid_column(
     if name in LINKS and column.type in (pa.int32(), pa.int64()):
         links = pc.binary_join_element_wise(f"{LINKS[name]}?id=", column.cast(pa.string()), "")
         return links, st.column_config.LinkColumn(**look, display_text=r"id=(\d+)", alignment="left")
-    column, spec = (column, None) if is_raw else readable(name, column)
+    column, spec = (
+        (column, ".10g" if pa.types.is_floating(column.type) else None) if is_raw else readable(name, column)
+    )
     if spec is None:
         return column, st.column_config.Column(**look, width=WIDE_PX if is_long(column) else None)
     if spec.endswith("%"):

@@ -62,6 +62,8 @@ def guard(app: ASGIApp, token: str, ticket: str) -> ASGIApp:
             elif path in tickets:
                 tickets.clear()
                 answer = RedirectResponse(f"/{token}/")
+            elif path == f"/{token}/overview":  # Streamlit gives the first page no name.
+                answer = RedirectResponse(f"/{token}/")
             elif not secrets.compare_digest(path[1 : len(token) + 1].encode(), token.encode()):
                 answer = PlainTextResponse("Open the whole address that `calltide report` printed.", 403)
         await answer(scope, receive, send)

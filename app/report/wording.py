@@ -71,10 +71,6 @@ def duration(seconds: float) -> str:
     return f"{round(seconds / size, 1 if seconds >= 1 else 3):g} {unit}"
 
 
-def p_in_words(p_value: float) -> str:
-    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.2g}"
-
-
 def file_name(title: str) -> str:
     return re.sub(r"\W+", "-", title.lower()).strip("-") + ".csv"
 

@@ -6,11 +6,13 @@ with counts as (
         (select coalesce(sum(n_calls), 0) from days)::bigint as n_calls,
         (select count(*) from subscribers) as n_numbers,
         (select map_from_entries(list((reason, n_rows) order by n_rows desc, reason)) from exclusion_reasons) as excluded,
-        (select count(*) from reading_findings) + (select count(*) from coverage_findings) as n_notes
+        (select count(*) from reading_findings) + (select count(*) from coverage_findings) as n_notes,
+        has_real_dates() as is_dated
 )
 
 select
     *,
+    noun() as noun,  -- What one row of calls is.
     format(
         'Read {}: kept {} among {}, excluded {:,}.',
         counted(n_rows, 'row'), counted(n_calls, noun()), counted(n_numbers, 'number'), n_rows - n_calls

@@ -9,15 +9,15 @@ from reading_findings
 union all
 select 'coverage', key, position, finding from coverage_findings
 union all
-select 'burst', position::varchar, position, finding from burst_findings
+select 'burst', key, position, finding from burst_findings
 union all
-select 'threshold', position::varchar, position, finding from threshold_findings
+select 'threshold', key, position, finding from threshold_findings
 union all
-select 'model', position::varchar, position, finding from model_findings
+select 'model', key, position, finding from model_findings
 union all
 select 'propagation', key, position, finding from propagation_findings
 union all
-select 'churn', position::varchar, position, finding from churn_findings
+select 'churn', key, position, finding from churn_findings
 union all
 select 'file', 'out_of_date', 1, format(
     'Left as they were by add --only, with calls up to {}: {} tables. See out_of_date. A plain add updates them.',

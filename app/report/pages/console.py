@@ -1,5 +1,6 @@
 """A console for read-only SQL, with a schema browser and examples."""
 
+import secrets
 import time
 
 import duckdb
@@ -37,6 +38,7 @@ EXAMPLES = {
     ),
     "Rows that were not kept": "select source, line, reason\nfrom excluded_rows\nlimit 100",
 }
+QUERIES = {str(number): sql for number, sql in enumerate(EXAMPLES.values())}  # And all that were run here.
 OBJECTS = """
     select table_name as name, comment from duckdb_tables() where schema_name = 'main' and not internal
     union all
@@ -58,11 +60,20 @@ def explain(error: duckdb.Error) -> str:
         return "The console cannot reach other files. `calltide query` can."
     if "single SELECT" in str(error):
         return "The console is read-only, and runs one SELECT at a time."
-    return str(error).partition("\n\nLINE 1: from query")[0]
+    # DuckDB quotes the place of an error, which helps only if it is in the user's own words.
+    return str(error) if isinstance(error, duckdb.ParserException) else str(error).partition("\n\nLINE ")[0]
+
+
+def ask(sql: str) -> None:
+    """A query may hold phone numbers, so the address, which the browser keeps, gets only a name for it."""
+    name = next((name for name, known in QUERIES.items() if known == sql), secrets.token_hex(6))
+    QUERIES[name], st.query_params["query"] = sql, name
 
 
 def use_example() -> None:
-    st.session_state["sql"] = EXAMPLES.get(st.session_state["example"], st.session_state["sql"])
+    if example := st.session_state["example"]:
+        ask(EXAMPLES[example])
+    st.session_state["example"] = None
 
 
 def opening(results: Results) -> Blocks:
@@ -73,7 +84,9 @@ def opening(results: Results) -> Blocks:
 
 
 def console(results: Results) -> Blocks:
-    st.session_state.setdefault("sql", EXAMPLES["Calls by day"])
+    name = st.query_params.get("query", st.session_state.get("last_query", "0"))
+    st.session_state["last_query"] = name
+    st.session_state["sql"] = sql = QUERIES.get(name, QUERIES["0"])
     st.selectbox(
         "Example",
         EXAMPLES,
@@ -85,11 +98,14 @@ def console(results: Results) -> Blocks:
         label_visibility="collapsed",
     )
     with st.form("console", border=False):
-        sql = st.text_area("Query", key="sql", height=170, persist_state="session")
-        st.form_submit_button("Run", type="primary", icon=":material/play_arrow:")
+        st.text_area("Query", key="sql", height=170)
+        st.form_submit_button(
+            "Run", type="primary", icon=":material/play_arrow:", on_click=lambda: ask(st.session_state["sql"])
+        )
     start = time.perf_counter()
     try:
         with open_report(results.path, MOST_SECONDS) as limited:
+            limited.con.extract_statements(sql)  # This says where a syntax error is.
             rows = limited.select(sql, MOST_ROWS)
     except duckdb.Error as error:
         yield failure(explain(error))
@@ -109,7 +125,13 @@ def schema(results: Results) -> Blocks:
     comments = results.rows(OBJECTS).pairs()
     yield heading("Tables and views")
     name = st.selectbox(
-        "Table", comments, list(comments).index("calls"), width=420, label_visibility="collapsed"
+        "Table",
+        comments,
+        list(comments).index("calls"),
+        width=420,
+        label_visibility="collapsed",
+        key="table",
+        bind="query-params",
     )
     yield label(name, comments[name] or "")
     show_grid(results.rows(COLUMNS, name=name).table, {})

@@ -1,61 +1,63 @@
 """What was read, and the headline of each subject."""
 
-from contextlib import suppress
-
 from calltide.report import charts
 from calltide.report.blocks import (
     Blocks,
     Chart,
     Page,
+    bullets,
     findings,
+    heading,
     lead,
     listing,
     pictures,
-    summary,
     tiles,
 )
-from calltide.report.results import NotBuiltError, Results
+from calltide.report.results import Results
 from calltide.report.wording import count, date
-
-# Each headline's subject, and the positions among its findings to take it from, best first.
-HEADLINES = {
-    "Bursts": ("burst", [1]),
-    "Calling models": ("model", [2, 3, 6]),
-    "Unusual callers": ("burst", [4]),
-    "Propagation": ("propagation", [2, 1]),
-    "Leaders": ("propagation", [5, 4]),
-    "Churn": ("churn", [1]),
-}
 
 
 def opening(results: Results) -> Blocks:
     log = results.one("""
         select
-            sum(n_calls)::bigint as n_calls, count(*) as n_days, min(day) as first, max(day) as last,
-            (select count(*) from subscribers) as n_subscribers
-        from days
+            n_rows, n_calls, n_numbers, noun, is_dated,
+            (select count(*) from subscribers where is_fully_logged) as n_subscribers, ends.*
+        from internal.closing_counts,
+            (select count(*) as n_days, min(day) as first, max(day) as last from days) as ends
     """)
-    when = f"over {log['n_days']:,} days, from {date(log['first'])} to" if log["n_days"] > 1 else "on"
+    who = count(log["n_subscribers"], "subscriber")
+    if outsiders := log["n_numbers"] - log["n_subscribers"]:
+        who += f" and {count(outsiders, 'outsider')}"
+    when = f"over {count(log['n_days'], 'day')}"
+    if log["is_dated"]:
+        when = (
+            f"{when}, from {date(log['first'])} to {date(log['last'])}"
+            if log["n_days"] > 1
+            else f"on {date(log['last'])}"
+        )
+    left_out = log["n_rows"] - log["n_calls"]
     yield lead(
-        f"The log holds {count(log['n_calls'], 'call')} among {count(log['n_subscribers'], 'subscriber')}"
-        f" {when} {date(log['last'])}."
+        f"The log holds {count(log['n_calls'], log['noun'])} among {who} {when}."
+        + f" Left out: {count(left_out, 'row')} of {log['n_rows']:,}." * bool(left_out)
     )
+    yield tiles(results.rows("select topic, finding from headlines order by position").pairs(), "sentences")
 
 
-def headlines(results: Results) -> Blocks:
-    sentences = {}
-    for title, (subject, positions) in HEADLINES.items():
-        with suppress(NotBuiltError):
-            if found := findings(results, subject, *positions):
-                sentences[title] = found[0]
-    yield tiles(sentences, "sentences")
+def notes(results: Results) -> Blocks:
+    yield heading("The input and the settings")
+    yield bullets(findings(results, "reading") + findings(results, "coverage"))
+
+
+def methods(results: Results) -> Blocks:
+    yield heading("Methods, for a paper", results.methods)
 
 
 def daily_chart(results: Results) -> Chart:
-    rows = results.rows("select day, n_calls, is_missing from days order by day")
+    day = "day" if results.has_dates else "day_number(day)"
+    rows = results.rows(f"select {day} as day, n_calls, is_missing from days order by day")
     days, missing = rows.frame, rows.frame.query("is_missing")
     return Chart(
-        "Calls by day",
+        f"{results.nouns} by day",
         f"A day starts at {results.settings['day_start_hour']:02}:00.",
         rows,
         charts.figure(
@@ -65,13 +67,28 @@ def daily_chart(results: Results) -> Chart:
                     missing.day, missing.n_calls, "Logging seems to have failed", charts.RED, cliponaxis=False
                 ),
             ],
-            charts.day_axis(days.day),
-            charts.count_axis("Calls", days.n_calls),
+            charts.day_axis(days.day) if results.has_dates else charts.axis("Day of the log", showgrid=False),
+            charts.count_axis(results.nouns, days.n_calls),
         ),
     )
 
 
+def hourly_chart(results: Results) -> Chart:
+    rows = results.rows(
+        "select hour, sum(n_calls)::bigint as n_calls from call_volume group by hour order by hour"
+    )
+    hours = rows.frame
+    figure = charts.figure(
+        [charts.bars(hours.hour, hours.n_calls)],
+        charts.axis("Hour on the log's clock", dtick=3, showgrid=False),
+        charts.count_axis(results.nouns, hours.n_calls),
+    )
+    return Chart(f"{results.nouns} by hour", "Over the whole log.", rows, figure)
+
+
 def weekly_chart(results: Results) -> Chart:
+    if not results.has_dates:
+        return hourly_chart(results)
     rows = results.rows("""
         select
             isodow(day + (hour < day_start_hour)::integer) as weekday,
@@ -81,7 +98,8 @@ def weekly_chart(results: Results) -> Chart:
         group by all
         order by all
     """)
-    return Chart("Calls by hour of the week", "Over the whole log.", rows, charts.week_figure(rows.frame))
+    figure = charts.week_figure(rows.frame)
+    return Chart(f"{results.nouns} by hour of the week", "Over the whole log.", rows, figure)
 
 
 QUALITY = listing(
@@ -104,12 +122,5 @@ PAGE = Page(
     "Overview",
     "overview",
     "dashboard",
-    [
-        opening,
-        headlines,
-        pictures(daily_chart, weekly_chart),
-        summary("The input and the settings", "reading"),
-        QUALITY,
-        SETTINGS,
-    ],
+    [opening, pictures(daily_chart, weekly_chart), notes, QUALITY, SETTINGS, methods],
 )

@@ -1,0 +1,10 @@
+-- One row per main question, with the finding that answers it. If that one is absent, its subject's first stands in.
+-- build: internal table, always
+select position, topic, subject, key
+from (
+    values
+        (1, 'Bursts', 'burst', 'burst_share'),
+        (2, 'Calling models', 'model', 'best_verdict'),
+        (3, 'Propagation', 'propagation', 'relay_verdict'),
+        (6, 'Churn', 'churn', 'churn_verdict')
+) as topics(position, topic, subject, key)
