@@ -25,7 +25,7 @@ QUERIES = {
         select threshold, round(exponent, 1), round(power_law_z, 1) from tail_exponents where quantity = 'e_h'
     """,
 }
-TABLES = "paper_comparison,burst_findings"
+TABLES = "paper_comparison,burst_findings,tail_exponents,threshold_summary"
 
 
 def figures(name: str, log: object, subjects: list[str]) -> Iterator[Result]:

@@ -6,7 +6,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from calltide.database.session import Connection, column
 from calltide.database.store import open_results
+from calltide.engine.catalog import define
+from calltide.engine.planning import with_inputs
 from calltide.simulation.simulator import numbered_names
 from calltide.udf.seeds import generator_for
 from calltide.udf.traffic.like import Imitator, RealCalls
@@ -28,21 +31,35 @@ _BATCHES = """
 """
 _CALLS = """
     select
-        caller_id::bigint as caller,
+        subscriber_id::bigint as caller,
         day - date '1970-01-01' as day,
         epoch(started_at - day::timestamp) - 3600 * ? as time_s,
         epoch_us(instant) as instant_us,
+        tick_s,
         callee_id,
         duration_s
-    from calls
-    where caller_id between ? and ?
-    order by caller_id, call_id
+    from sendings
+    join subscriber_clocks using (subscriber_id)
+    where subscriber_id between ? and ?
+    order by subscriber_id, call_id
 """
+
+
+def _supply(con: Connection, names: list[str]) -> None:
+    """Compute for this connection what the file, which may have been built with `--only calls`, lacks."""
+    con.execute("set search_path = 'results.internal,results.main'")
+    at_hand = {*column(con, "show tables"), *(step.name for step in with_inputs(["calls"]))}
+    for step in (step for step in with_inputs(names) if step.name not in at_hand):
+        if step.place == "inline":
+            define(con, step)
+        else:
+            con.execute(f"create temp table {step.name} as {step.sql}")
 
 
 def lookalike(path: Path, seed: int, days: int | None) -> Iterator[pa.Table]:
     """The calls of a batch of callers at a time. For more days than the log has, its whole weeks repeat."""
     with open_results(path.expanduser().resolve(), udfs=[]) as con:
+        _supply(con, ["sendings", "subscriber_clocks"])
         [(hour, min_gaps, first_day, logged_days, last_id)] = con.execute(_SETTINGS).fetchall()
         days = days or logged_days
         period = logged_days // 7 * 7 if days > logged_days >= 7 else logged_days
@@ -51,8 +68,7 @@ def lookalike(path: Path, seed: int, days: int | None) -> Iterator[pa.Table]:
             table = con.sql(_CALLS, params=[hour, *batch]).to_arrow_table()
             real = RealCalls(*(table[name].to_numpy() for name in RealCalls._fields))
             callees, durations = table["callee_id"].to_numpy(), table["duration_s"].to_numpy()
-            tick_us = int(np.gcd.reduce(real.instant_us, initial=MINUTE_US))
-            imitator = Imitator(real, tick_us / 1e6, min_gaps)
+            imitator = Imitator(real, min_gaps)
             for shift in range(0, days, period):
                 new = imitator.calls(
                     generator_for(seed, *batch, shift), first_day + min(period, days - shift)

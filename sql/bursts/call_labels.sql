@@ -1,9 +1,11 @@
 -- One subscriber's outgoing calls, labelled high or low activity at a threshold in seconds (the burst paper's figure 1).
 -- A call is high activity if its gap is at most the threshold. A day's first call is low activity.
+-- A message to several people stands once.
 -- build: table macro(id, threshold_s)
 with labelled as (
     select call_id, day, started_at, gap_s, is_high_activity(gap_s, threshold_s) as is_high
     from (select call_id, day, started_at from internal.calls_by_caller where caller_id = id)
+    anti join (select call_id from internal.message_copies where subscriber_id = id) using (call_id)
     left join (select call_id, gap_s from gaps where subscriber_id = id) using (call_id)
 ),
 

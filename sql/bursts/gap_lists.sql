@@ -3,6 +3,7 @@
 select
     subscriber_id,  -- Whose gaps they are.
     any_value(number) as number,  -- Their number, which seeds random draws.
+    any_value(tick_s) as tick_s,  -- The tick of their clock.
     flatten(list(gaps order by piece)) as gaps,  -- Seconds, in call order.
     flatten(list(day_sizes order by piece)) as day_sizes  -- How many of the gaps fall on each day that has any.
 from internal.gap_pieces

@@ -9,22 +9,35 @@ with fitted as (
     having count(*) >= (select min_gaps from settings)
 ),
 
+-- A time that is off the subscriber's clock is rounded down to it.
+on_clock as (
+    select
+        *,
+        round(tick_s * 1e6)::bigint as tick_us,
+        (epoch_us(opened_at) % tick_us + tick_us) % tick_us as phase_us,
+        (phase_us + round(gap_s * 1e6)::bigint) // tick_us * tick_us / 1e6 as whole_s
+    from gaps
+    join fitted using (subscriber_id)
+    join subscriber_clocks using (subscriber_id)
+),
+
 gathered as (
     select
         subscriber_id,
         (day - first_day) * n_pieces // n_days as piece,
-        list(gap_s order by call_id) as gaps,
+        tick_s,
+        list(whole_s order by call_id) as gaps,
         list_sort(map_entries(histogram(day))) as days
-    from gaps
-    join fitted using (subscriber_id)
-    group by subscriber_id, piece
+    from on_clock
+    group by subscriber_id, piece, tick_s
 )
 
 select
     subscriber_id,  -- Whose gaps they are.
     number,  -- Their number.
     piece,  -- Rises with the days.
-    gaps,  -- Seconds, in call order.
+    tick_s,  -- The tick of their clock.
+    gaps,  -- Seconds, in whole ticks and in call order.
     list_transform(days, lambda entry: entry.value::bigint) as day_sizes  -- How many of the gaps fall on each day that has any.
 from gathered
 join subscribers using (subscriber_id)

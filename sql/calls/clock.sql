@@ -1,4 +1,13 @@
--- One row: how finely the log's clock ticks.
+-- One row: how finely the log's clock ticks. A few stray rows do not change it. subscriber_clocks has each caller's own.
+-- A log with under 20 different times gets the coarsest of a minute, second, millisecond and microsecond that fits.
 -- build: table
-select coalesce(min(tick_s), 1) as tick_s  -- Seconds: a minute, second, millisecond or microsecond.
-from day_totals
+with seen as (
+    select common_step(tick_us) as tick_us, sum(n_times) as n_times from day_totals
+)
+
+select
+    case
+        when n_times >= fewest_times() then tick_us
+        else list_max(list_filter([60000000, 1000000, 1000, 1], lambda step: coalesce(tick_us, 1000000) % step = 0))
+    end / 1e6 as tick_s  -- Seconds, from a microsecond to a day.
+from seen

@@ -1,13 +1,15 @@
 -- One row per day with a call.
 -- build: internal table per day
+with times as (
+    select day, started_at, instant, count(*) as n_calls
+    from calls
+    group by all
+)
+
 select
     day,  -- The day.
-    count(*) as n_calls,  -- Its calls.
-    min(case
-        when epoch_us(instant) % 60000000 = 0 then 60
-        when epoch_us(instant) % 1000000 = 0 then 1
-        when epoch_us(instant) % 1000 = 0 then 1e-3
-        else 1e-6
-    end) as tick_s  -- The coarsest clock that could have timed them.
-from calls
+    sum(n_calls)::bigint as n_calls,  -- Its calls.
+    count(*) as n_times,  -- Their different start times.
+    tick_of(started_at, instant) as tick_us  -- The coarsest clock that could have timed them, in microseconds.
+from times
 group by day

@@ -1,6 +1,6 @@
 -- One row per fitted subscriber and two-state model.
 -- threshold is the burst paper's estimator, which is biased. For a person's rates, read likelihood.
--- Only likelihood has standard errors and intervals, and only threshold has q_opt and a residual.
+-- Only likelihood has standard errors and intervals, which allow for days that differ, and only threshold has q_opt and a residual.
 -- build: table per subscriber
 with fits as (
     select subscriber_id, 'likelihood' as model, n_gaps, unnest(fit.estimates)
@@ -36,6 +36,6 @@ select
     p_bn_se,  -- The standard error of p_bn.
     p_bn_low,  -- The lower end of the 95% interval of p_bn.
     p_bn_high,  -- The upper end of the 95% interval of p_bn.
-    reason  -- Why there is no fit; NULL if there is one.
+    reason  -- Why there is no fit, such as that one state would do; NULL if there is one.
 from fits
 order by subscriber_id, model

@@ -1,9 +1,10 @@
 -- One row per outgoing call of each subscriber with a likelihood fit: how likely it is to be in a burst,
 -- given all of that day's gaps. A burst is a run of burst-state gaps and the calls at both ends of each.
+-- A message to several people stands once.
 -- build: table per subscriber, bulky
 with daily as (
     select subscriber_id, day, list(call_id) as call_ids
-    from outgoing
+    from sendings
     semi join gap_pieces using (subscriber_id)
     where (select list_contains(models, 'likelihood') from settings)
     group by subscriber_id, day
@@ -25,7 +26,6 @@ inferred as (
         burst_chances(gaps, list_transform(days, lambda day: day[2]), tick_s) as chances
     from gathered
     join gap_lists using (subscriber_id)
-    cross join clock
 )
 
 select

@@ -2,7 +2,7 @@
 -- build: internal table per subscriber, costly
 with scored as (
     select subscriber_id, unnest(held_out_gains(gaps, day_sizes, tick_s, models)) as score
-    from gap_lists, clock, settings
+    from gap_lists, settings
     where len(models) > 0
 )
 

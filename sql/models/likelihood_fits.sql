@@ -4,5 +4,5 @@ select
     subscriber_id,  -- Whose gaps were fitted.
     len(gaps) as n_gaps,  -- How many gaps.
     fit_hidden_model('likelihood', gaps, day_sizes, tick_s) as fit  -- The model, its states and its curves, or a reason.
-from gap_lists, clock, settings
+from gap_lists, settings
 where list_contains(models, 'likelihood')

@@ -7,5 +7,4 @@ select
     fit.reason as fit_reason  -- Why there is no fit.
 from likelihood_fits
 join gap_lists using (subscriber_id)
-cross join clock
 cross join settings

@@ -1,7 +1,15 @@
 -- What the bursts and the population of fully logged subscribers show, in plain sentences.
 -- build: table
 with logged as (
-    select subscriber_id from subscribers where is_fully_logged
+    select subscriber_id, tick_s, tick_s <= greatest(threshold_s, 1) as is_timed
+    from subscribers
+    join subscriber_clocks using (subscriber_id)
+    join burst_thresholds using (subscriber_id)
+    where is_fully_logged
+),
+
+timed as (
+    select subscriber_id from logged where is_timed
 ),
 
 burst_totals as (
@@ -9,9 +17,9 @@ burst_totals as (
         count(*) as n_bursts,
         sum(n_calls) as n_in_bursts,
         max(n_calls) as largest,
-        (select sum(n_gaps + active_days) from caller_profiles semi join logged using (subscriber_id)) as n_made
+        (select sum(n_gaps + active_days) from caller_profiles semi join timed using (subscriber_id)) as n_made
     from bursts
-    semi join logged using (subscriber_id)
+    semi join timed using (subscriber_id)
 ),
 
 rule as (
@@ -39,19 +47,27 @@ leads as (
 
 sentences (key, position, finding) as (
     select 'burst_share', 1, case
+        when (select not bool_or(is_timed) from logged) then format(
+            'The clock ticks every {:,.0f} seconds, which is too coarse to find bursts at a threshold of {}.',
+            (select min(tick_s) from logged), longest)
         when n_bursts = 0 then format(
             'There are no bursts at a threshold of {}. Raise the setting {} to join {}s that are further apart.',
             longest, setting, noun())
         else format(
-            '{:.0f}% of the {}s{} fall in bursts, with at most {} between them. That makes {}, the largest of {}.',
+            '{:.0f}% of the {}s{} fall in bursts, with at most {} between them. That makes {}, the largest of {}.{}',
             100 * n_in_bursts / n_made, noun(),
             if((select bool_and(is_fully_logged) from subscribers), '', ' from fully logged subscribers'),
-            longest, counted(n_bursts, 'burst'), counted(largest, noun()))
+            longest, counted(n_bursts, 'burst'), counted(largest, noun()),
+            coalesce((
+                select format(' It leaves out {} whose clock is too coarse.', counted(count(*), 'caller'))
+                from logged where not is_timed having count(*) > 0
+            ), ''))
     end
     from burst_totals, rule
 
     union all
     select 'caller_classes', 2, case
+        when n_classed is null and exists (from caller_classes) then 'The clock is too coarse to tell the law of anybody''s gaps.'
         when n_classed is null then format(
             'Nobody has the {:,} gaps that caller classes and the population figures need. '
             || 'Lower the setting min_gaps to include shorter records.', min_gaps)
@@ -72,7 +88,7 @@ sentences (key, position, finding) as (
             else 'differences between people and between their days do not explain them all'
         end)
     from superposition
-    where scale = 'scaled' and threshold = 1
+    where scale = 'scaled' and threshold = 1 and exists (from caller_class_summary)
 
     union all
     select 'unusual_callers', 4, case

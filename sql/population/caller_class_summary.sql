@@ -10,5 +10,6 @@ select
     median(out_degree) as median_out_degree,  -- The median of different numbers called.
     median(diversity) as median_diversity  -- The median entropy of callees over ln out_degree.
 from caller_classes
+where caller_class is not null
 group by caller_class
 order by caller_class

@@ -4,12 +4,12 @@
 -- build: table per subscriber
 with fits as materialized (
     select subscriber_id, classify_gaps(gaps, tick_s) as fit
-    from gap_lists, clock
+    from gap_lists
 )
 
 select
     subscriber_id,  -- Who is classed.
-    fit.caller_class as caller_class,  -- power_law, weibull or neither.
+    fit.caller_class as caller_class,  -- power_law, weibull or neither. NULL if their clock is too coarse to tell.
     fit.exponent as exponent,  -- Of the best power law, whether or not it is accepted.
     fit.power_law_cutoff_s as power_law_cutoff_s,  -- The gap from which it is fitted.
     fit.power_law_distance as power_law_distance,  -- Its KS distance from those gaps.

@@ -17,6 +17,12 @@ made as (
     group by subscriber_id
 ),
 
+copied as (
+    select subscriber_id, count(*) as n_copies
+    from message_copies
+    group by subscriber_id
+),
+
 taken as (
     select subscriber_id, count(*) as n_taken
     from incoming
@@ -27,7 +33,7 @@ select
     subscriber_id,  -- Who is described.
     coalesce(n_made, 0) as n_outgoing,  -- Calls made.
     coalesce(n_taken, 0) as n_incoming,  -- Calls taken.
-    n_outgoing - coalesce(gap_moments.n_gaps, 0) as active_days,  -- Days on which they made a call.
+    n_outgoing - coalesce(n_copies, 0) - coalesce(gap_moments.n_gaps, 0) as active_days,  -- Days on which they made a call.
     n_outgoing / nullif(n_outgoing + n_incoming, 0) as outgoing_share,  -- The share of their calls that they made.
     coalesce(n_callees, 0) as out_degree,  -- Different numbers called.
     if(n_callees > 1, least(entropy / ln(n_callees), 1), null) as diversity,  -- Entropy of callees over ln out_degree: 1 if all are called equally often, near 0 if one gets nearly every call. NULL for fewer than two.
@@ -38,5 +44,6 @@ select
     n_steady / nullif(n_pairs, 0) as steady_share  -- The share of such pairs whose gaps are positive and within 5% of each other.
 from subscribers
 left join made using (subscriber_id)
+left join copied using (subscriber_id)
 left join taken using (subscriber_id)
 left join gap_moments using (subscriber_id)

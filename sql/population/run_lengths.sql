@@ -1,27 +1,16 @@
 -- Lengths of runs of high (e_h) and low (e_l) activity, pooled over subscribers with at least min_gaps gaps (the burst
 -- paper's figure 2A and B). One row per threshold, kind of run and length that occurs or is expected.
 -- build: table
-with entries as (
-    select
-        unnest(runs.threshold) as choice,
-        unnest(runs.is_high) as is_high,
-        unnest(runs.length) as length,
-        unnest(runs.n_runs) as observed,
-        unnest(runs.n_memoryless) as memoryless,
-        unnest(runs.n_reshuffled) as reshuffled
-    from caller_runs
-),
-
-pooled as (
+with pooled as (
     select
         choice,
         is_high,
         length,
-        sum(observed)::bigint as n_runs,
-        stable_sum(memoryless) as memoryless,
-        stable_sum(reshuffled) as reshuffled,
-        count_if(observed > 0)::bigint as n_people
-    from entries
+        sum(run_counts.n_runs)::bigint as n_runs,
+        stable_sum(n_memoryless) as memoryless,
+        stable_sum(n_reshuffled) as reshuffled,
+        count_if(run_counts.n_runs > 0)::bigint as n_people
+    from run_counts
     group by all
 )
 

@@ -37,6 +37,7 @@ select
     tail.distance as distance,  -- The KS distance between the tail and the fit.
     tail.power_law_z as power_law_z,  -- Above 2, a power law fits the tail better than an exponential law. Below -2, worse. Between, the data cannot tell.
     tail.reason as reason,  -- Why there is no fit. NULL if there is one.
-    n_people  -- At least this many subscribers are pooled.
+    n_people,  -- At least this many subscribers are pooled.
+    tail_verdict(tail.power_law_z) as verdict  -- Which law fits the tail better: power_law, exponential or undecided. Read the exponent only with it.
 from fits
 order by quantity, scale, threshold, model

@@ -1,7 +1,11 @@
 -- What the burst paper's threshold model shows, in plain sentences.
 -- build: table
 with paper as (
-    select map(list(key), list(paper)) as percent from paper_figures
+    select
+        map(list(key), list(paper)) as theirs,
+        map(list(key), list(this_log)) as ours,
+        max(n_people) filter (key = 'h1_h2') as n_weibull
+    from paper_comparison
 ),
 
 sentences (key, position, finding) as (
@@ -15,16 +19,19 @@ sentences (key, position, finding) as (
         when 'untestable' then 'The threshold model could not be tested on anybody. model_tests gives each reason.'
         else format(
             'The burst paper''s threshold model describes the gaps of {:,.0f} of the {} tested, though its biased '
-            || 'estimator can fail true two-state callers too. paper_comparison sets this beside the paper''s {:.0f}%.',
-            n_tested * area_share, counted(n_tested, 'person'), percent['area'])
+            || 'estimator can fail true two-state callers too.{}',
+            n_tested * area_share, counted(n_tested, 'person'),
+            coalesce(format(
+                ' Of Weibull callers, the kind that the paper kept, {:.0f}% pass ({:.0f}% in the paper).',
+                ours['area'], theirs['area']), ''))
     end
     from threshold_summary, settings, paper
 
     union all
     select 'threshold_hypotheses', 2, format(
-        'At the best threshold, runs of {}s look memoryless for {:.0f}% of subscribers ({:.0f}% in the paper){}.',
-        noun(), 100 * h1_h2_share, percent['h1_h2'],
-        coalesce(format(', and gaps look exponential on both sides for {:.0f}% ({:.0f}%)', 100 * h3_h4_share, percent['h3_h4']), ''))
+        'At the best threshold, runs of {}s look memoryless for {:.0f}% of the {} ({:.0f}% in the paper){}.',
+        noun(), ours['h1_h2'], counted(n_weibull, 'Weibull caller'), theirs['h1_h2'],
+        coalesce(format(', and gaps look exponential on both sides for {:.0f}% ({:.0f}%)', ours['h3_h4'], theirs['h3_h4']), ''))
     from threshold_summary, paper
     where status != 'too_few_replicas'
 

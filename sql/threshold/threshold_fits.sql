@@ -5,7 +5,7 @@ with studied as (
         subscriber_id,
         len(gaps) as n_gaps,
         fit_threshold_curves(gaps, day_sizes, tick_s) as study
-    from gap_lists, clock, settings
+    from gap_lists, settings
     where list_contains(models, 'threshold')
 )
 

@@ -3,10 +3,11 @@
 with tested as (
     select
         subscriber_id,
-        len(gaps) as n_gaps,
-        all_threshold_tests(gaps, day_sizes, tick_s, replicas, alpha, stop_early, seed, number) as tests
-    from gap_lists, clock, settings
-    where list_contains(models, 'threshold')
+        n_gaps,
+        all_threshold_tests(reason, gaps, day_sizes, tick_s, replicas, alpha, stop_early, seed, number) as tests
+    from threshold_fits
+    join gap_lists using (subscriber_id)
+    cross join settings
 )
 
 select

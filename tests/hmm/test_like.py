@@ -102,7 +102,7 @@ def test_the_log_can_be_shorter_or_longer(results, tmp_path, build, days, last):
 
 
 def test_a_minute_clock_and_unknown_durations_stay(tmp_path):
-    starts = MONDAY + 60 * np.arange(300, 3000, 7)
+    starts = MONDAY + np.arange(300, 3000, 7).astype("timedelta64[m]")
     log = pa.table({"caller": ["a"] * len(starts), "callee": ["b"] * len(starts), "start": starts})
     calltide.build(log, tmp_path / "calls.duckdb", only="calls", threads=1)
     calls = imitate(tmp_path / "calls.duckdb", tmp_path)

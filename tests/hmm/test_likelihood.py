@@ -81,15 +81,15 @@ def test_random_starts_find_no_higher_optimum(caller):
         starts = np.zeros((20, 3, MOVES + 2))
         starts[:, :2, LOCATION] = np.log(gaps.mean()) + rng.uniform((-9, 0), (0, 1.5), (20, 2))
         starts[:, :2, SHAPE], starts[:, :, MOVES:] = gaps.min(), np.log(rng.dirichlet((2, 2), (20, 3)))
-        fit = fit_likelihood(gaps, days, tick)
-        assert fit.lambda_b >= fit.lambda_n
+        fit = likeliest_two_states(recorded(gaps, days, tick))
+        assert fit.model[0, LOCATION] <= fit.model[1, LOCATION]
         assert fit.log_likelihood > run_em_from(starts, gaps, days, 0.0, 1e-4).max() - 0.5
 
 
 def test_a_regular_caller_s_likelihood_does_not_depend_on_the_period():
     """Rounding is ignored from 4,096 ticks up, which changes only the weight of the shortest gap's tick."""
     [(gaps, days, _)] = oracle.sample(with_ties, 1, 300)
-    hourly, two_hourly = (fit_likelihood(gaps + period, days, 1) for period in (3600, 7200))
+    hourly, two_hourly = (likeliest_two_states(recorded(gaps + period, days, 1)) for period in (3600, 7200))
     assert hourly.log_likelihood == pytest.approx(two_hourly.log_likelihood, abs=1)
 
 

@@ -76,9 +76,16 @@ def test_gaps_that_cannot_be_fitted_get_a_reason(con, name):
 
 
 @pytest.mark.parametrize("name", AWKWARD)
-def test_awkward_gaps_get_a_whole_result(con, name):
-    for function in [*FITS_AND_TESTS, "burst_chances"]:
-        result = call(con, function, AWKWARD[name])
+def test_awkward_gaps_get_a_whole_result_or_a_reason(con, name):
+    results = {
+        function: call(con, function, AWKWARD[name]) for function in [*FITS_AND_TESTS, "burst_chances"]
+    }
+    if reason := results["fit_likelihood"]["reason"]:
+        assert results.pop("likelihood_area_test")["reason"] == reason
+        assert results.pop("fit_likelihood")["lambda_b"] is results.pop("burst_chances") is None
+    if np.mean(np.equal(AWKWARD[name], 0)) > 1 / 3:
+        assert "too coarse" in results.pop("best_area_test")["reason"]
+    for function, result in results.items():
         assert is_complete(result) and result.get("log_likelihood", 0) <= 0, function
     assert all(score["reason"] or is_complete(score) for score in call(con, "held_out_gains", AWKWARD[name]))
 

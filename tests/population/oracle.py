@@ -10,7 +10,7 @@ import numpy as np
 def random_log(seed, n_calls=400, n_people=6):
     """Distinct calls over a few days, with ties, overlaps, gaps at the thresholds and calls around 04:00."""
     rng = np.random.default_rng(seed)
-    anchors = [datetime(2024, 5, day, hour) for day in (6, 7, 9) for hour in (0, 4, 13)]
+    anchors = [datetime(2024, 5, day, *time) for day in (6, 7, 9) for time in [(0, 0, 7), (4,), (13, 0, 7)]]
     rows = {}
     for _ in range(n_calls):
         caller, callee = rng.choice(n_people, 2, replace=False)

@@ -3,13 +3,14 @@ from datetime import datetime, timedelta
 import numpy as np
 import pytest
 
+import calltide
 from calltide.engine import partitions
-from calltide.simulation.options import Simulation, write_simulation
+from calltide.udf.population.tails import fit_tail
 from tests.population import oracle
 from tests.support import shared_path
 
 TABLES = ["burst_findings", "mean_gap_bins", "call_volume"]
-FITTED = ["paper_comparison", "parameter_bins", "parameter_comparison"]
+FITTED = ["paper_comparison", "tail_exponents", "parameter_bins", "parameter_comparison"]
 
 
 def fetch(con, sql):
@@ -23,9 +24,7 @@ def findings(con):
 @pytest.fixture(scope="module")
 def log(tmp_path_factory):
     path = tmp_path_factory.mktemp("population") / "calls.parquet"
-    write_simulation(
-        str(path), Simulation(subscribers=600, days=40, calls_per_day=3, unusual_share=0.01, truth=True)
-    )
+    calltide.simulate(path, subscribers=600, days=40, calls_per_day=3, unusual_share=0.01, truth=True)
     return path
 
 
@@ -49,12 +48,17 @@ def test_exactly_the_planted_machines_and_telesales_are_listed(simulated, log):
     assert "6 callers look unusual: 3 like a machine and 3 like a telesales number." in findings(simulated)
 
 
-def test_the_paper_comparison_repeats_the_stored_figures(simulated):
+def test_the_paper_comparison_is_of_weibull_callers_and_exponents_have_a_verdict(simulated):
     rows = fetch(simulated, "select paper, this_log from paper_comparison order by position")
+    weibull = "semi join (from caller_classes where caller_class = 'weibull') using (subscriber_id)"
     assert [paper for paper, _ in rows] == [91.2, 37.3, 36.3, 48.68, 3.6, 5.3, 4.7, 7.6]
-    ((passing,),) = fetch(simulated, "select 100 * avg((p_value > 0.01)::int) from model_tests")
-    ((slope,),) = fetch(simulated, "select least_squares from tail_exponents where quantity = 'lambda_b'")
-    assert rows[3][1] == pytest.approx(passing) and rows[6][1] == slope
+    ((passing,),) = fetch(simulated, f"select 100 * avg((p_value > 0.01)::int) from model_tests {weibull}")
+    rates = simulated.execute(f"select lambda_b from burst_fits {weibull} where reason is null").fetchnumpy()
+    assert rows[3][1] == pytest.approx(passing) and rows[6][1] == fit_tail(rates["lambda_b"]).least_squares
+    for table, exponent in ("paper_comparison", "maximum_likelihood"), ("tail_exponents", "exponent"):
+        assert fetch(
+            simulated, f"select bool_and(verdict is not null) from {table} where {exponent} > 0"
+        ) == [(True,)]
 
 
 def test_bins_hold_everyone_and_integrate_to_one(simulated):
@@ -139,6 +143,7 @@ def test_real_phone_owners_are_not_listed(build, name):
 @pytest.mark.parametrize("rows", [[], [("a", "b", "2024-05-06 10:00", 5)]], ids=["empty", "one call"])
 def test_with_too_little_data_the_findings_name_the_settings(build, rows):
     con = build(rows, only=TABLES + FITTED, models="threshold")
+    assert "Nobody was examined" in findings(con) and "No caller looks" not in findings(con)
     assert "burst_gap_s" in findings(con) and "min_gaps" in findings(con)
     assert fetch(con, "select count(*), count(this_log) from paper_comparison") == [(8, 0)]
     for table in "gaps", "bursts", "run_lengths", "superposition", "caller_classes", "parameter_bins":

@@ -12,7 +12,8 @@ QUERIES = [
     for statement in duckdb.extract_statements(block)
 ]
 TABLES = """
-    burst_findings paper_comparison mean_gap_bins parameter_bins parameter_comparison run_curves gap_curves
+    burst_findings paper_comparison tail_exponents mean_gap_bins parameter_bins parameter_comparison
+    run_curves gap_curves
     threshold_residual_curve threshold_sides threshold_log_residuals model_comparison model_states
 """
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from calltide.udf.models.area import area_grid, monte_carlo
+from calltide.udf.gaps.area import area_grid, monte_carlo
 from calltide.udf.threshold.fit import simulate_threshold
 from calltide.udf.threshold.study import all_threshold_tests, fit_threshold_curves, threshold_area_test
 from tests.threshold import oracle
@@ -91,7 +91,7 @@ def test_the_tick_defaults_to_the_common_divisor():
 
 def assert_result_or_reason(gaps, days, tick, replicas):
     fit = fit_threshold_curves(gaps, days, tick).fit
-    study = all_threshold_tests(gaps, days, tick, replicas, 0.01, True, 0, "1")
+    study = all_threshold_tests(fit.reason, gaps, days, tick, replicas, 0.01, True, 0, "1")
     for part in (fit, study.test, *study.hypotheses):
         assert part.reason or np.isfinite([x for x in part if isinstance(x, float)]).all()
     for part in (study.test, *study.hypotheses):

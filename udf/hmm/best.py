@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calltide.udf.gaps.area import area_grid
 from calltide.udf.hmm.em import run_em_from
 from calltide.udf.hmm.emissions import EXPONENTIAL, LOG_NORMAL, MOVES
 from calltide.udf.hmm.marginal import model_survival, state_shares
 from calltide.udf.hmm.model import Fitted, Record, State, describe, recorded
 from calltide.udf.kernels import float_kernel
-from calltide.udf.models.area import area_grid
 from calltide.udf.types import Bools, Floats, Ints
 
 # The families of the states, shortest gaps first, by number of states: E is exponential, L log-normal.
@@ -102,10 +102,15 @@ def choose_model(record: Record) -> Fitted:
     return fitted
 
 
+def fit_chosen(record: Record) -> Fitted | str:
+    """The model, or why there is none."""
+    return record.why_no_fit() or choose_model(record)
+
+
 def fit_best(gaps: Floats, day_sizes: Ints | None = None, tick_s: float | None = None) -> BestFit:
     """Choose and fit a model of gaps in seconds, in call order."""
     record = recorded(gaps, day_sizes, tick_s)
-    if reason := record.why_no_fit():
-        return BestFit(reason=reason)
-    fitted = choose_model(record)
+    fitted = fit_chosen(record)
+    if isinstance(fitted, str):
+        return BestFit(reason=fitted)
     return BestFit(describe(fitted.model, record), fitted.log_likelihood)

@@ -4,15 +4,22 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit, stdtrit
 
+from calltide.udf.hmm.em import run_em_from
 from calltide.udf.hmm.emissions import LOCATION, MOVES, SHAPE
+from calltide.udf.hmm.marginal import state_shares
 from calltide.udf.hmm.model import Fitted, Record, State, infer, model_of, recorded
 from calltide.udf.hmm.trellis import in_call_order
-from calltide.udf.hmm.two_states import BURST, NORMAL, maximise
+from calltide.udf.hmm.two_states import BURST, CLOSE, LEAST_INFORMATION, NORMAL, likelihood_errors, maximise
 from calltide.udf.types import Floats, Ints
 
 Z_95 = 1.959964
 REPLICA_TOLERANCE = 0.1
+GROUPS_OF_DAYS, FEWEST_DAYS = 12, 4
+SHORTEST_WAIT = 0.25  # Ticks. A state with a shorter mean wait shows as ties, whatever its rate.
+FEWEST_IN_A_STATE = 5
+LEAST_GAIN = 10.0  # Nats over one state. Chance gives a Poisson caller as much about once in 200.
 
 
 class LikelihoodFit(NamedTuple):
@@ -39,34 +46,85 @@ class LikelihoodFit(NamedTuple):
     reason: str | None = None
 
 
-def fit_two_states(record: Record) -> tuple[Fitted, LikelihoodFit]:
-    """The model, and its parameters with intervals that are symmetric in ln rate and in log-odds."""
-    model, log_likelihood, errors = maximise(record.ticks, record.day_sizes)
-    (burst, normal, _), deviations, tick_s, numbers = model.tolist(), errors.tolist(), record.tick_s, []
-    for state, deviation in zip((burst, normal), deviations, strict=False):
-        rate, factor = math.exp(-state[LOCATION]) / tick_s, math.exp(Z_95 * deviation)
-        numbers += [rate, rate * deviation, rate / factor, rate * factor]
-    for log_p, deviation in zip((normal[MOVES + BURST], burst[MOVES + NORMAL]), deviations[2:], strict=False):
-        p, factor = math.exp(log_p), math.exp(Z_95 * deviation)
-        numbers += [
-            p,
-            min(p * (1 - p) * deviation, 0.5),
-            p / (p + (1 - p) * factor),
-            p / (p + (1 - p) / factor),
-        ]
-    fit = LikelihoodFit._make([*numbers, burst[SHAPE] * tick_s, log_likelihood, None])
-    return Fitted(model, log_likelihood, 0.0, REPLICA_TOLERANCE), fit
+def why_degenerate(fitted: Fitted, record: Record) -> str | None:
+    """Why the likeliest two states do not stand for two rates, if they do not."""
+    ticks, day_sizes, _ = record
+    one_state = np.zeros((1, 2, MOVES + 1))
+    one_state[0, 0, LOCATION], one_state[0, 0, SHAPE] = math.log(ticks.mean() - ticks.min()), ticks.min()
+    if fitted.log_likelihood - run_em_from(one_state, ticks, day_sizes, 0.0, CLOSE)[0] < LEAST_GAIN:
+        return "one state would do"
+    if len(ticks) * state_shares(fitted.model, day_sizes).min() < FEWEST_IN_A_STATE:
+        return f"one of the states has fewer than {FEWEST_IN_A_STATE} gaps"
+    if math.exp(fitted.model[BURST, LOCATION]) < SHORTEST_WAIT:
+        return "the burst state is only gaps that the clock cannot tell apart"
+    return None
+
+
+def on_log_scale(model: Floats) -> Floats:
+    """ln of the two mean waits, and the log-odds of p_nb and of p_bn."""
+    odds = (
+        model[[NORMAL, BURST], [MOVES + BURST, MOVES + NORMAL]]
+        - model[[NORMAL, BURST], [MOVES + NORMAL, MOVES + BURST]]
+    )
+    return np.concatenate((model[[BURST, NORMAL], LOCATION], odds))
+
+
+def jackknife_errors(model: Floats, record: Record) -> Floats:
+    """Standard errors on the log scale that take days, not gaps, as independent: the model is seldom true.
+
+    The days are dealt into groups, and the model is refitted without each. Student's factor allows for how
+    few the groups are. Without enough days the errors are zero.
+    """
+    n_groups = min(len(record.day_sizes), GROUPS_OF_DAYS)
+    if n_groups < FEWEST_DAYS:
+        return np.zeros(4)
+    groups = np.arange(len(record.day_sizes)) % n_groups
+    refits = np.tile(model, (n_groups, 1, 1, 1))
+    for group, refit in enumerate(refits):
+        ticks, day_sizes, _ = record.on_days(groups != group)
+        run_em_from(refit, ticks, day_sizes, 0.0, CLOSE)
+    spread = np.std([on_log_scale(refit[0]) for refit in refits], axis=0) * math.sqrt(n_groups - 1)
+    return np.minimum(spread * stdtrit(n_groups - 1, 0.975) / Z_95, LEAST_INFORMATION**-0.5)
 
 
 def likeliest_two_states(record: Record) -> Fitted:
-    return fit_two_states(record)[0]
+    return Fitted(*maximise(record.ticks, record.day_sizes), 0.0, REPLICA_TOLERANCE)
+
+
+def fit_two_states(record: Record) -> Fitted | str:
+    """The model, or why there is none."""
+    if reason := record.why_no_fit():
+        return reason
+    fitted = likeliest_two_states(record)
+    return why_degenerate(fitted, record) or fitted
+
+
+def errors_of(model: Floats, record: Record) -> Floats:
+    """The standard errors of `on_log_scale`: the larger of the likelihood's and the jackknife's."""
+    return np.maximum(
+        likelihood_errors(model, record.ticks, record.day_sizes)[:4], jackknife_errors(model, record)
+    )
+
+
+def estimates(fitted: Fitted, record: Record) -> LikelihoodFit:
+    """The parameters, with intervals that are symmetric in ln rate and in log-odds."""
+    logs, errors, numbers = on_log_scale(fitted.model), errors_of(fitted.model, record), []
+    for log_wait, error in zip(logs[:2], errors[:2], strict=True):
+        rate, factor = math.exp(-log_wait) / record.tick_s, math.exp(Z_95 * error)
+        numbers += [rate, rate * error, rate / factor, rate * factor]
+    for log_odds, error in zip(logs[2:], errors[2:], strict=True):
+        p, low, high = expit(log_odds + Z_95 * error * np.array([0, -1, 1]))
+        numbers += [p, min(p * (1 - p) * error, 0.5), low, high]
+    return LikelihoodFit._make(
+        [*numbers, fitted.model[BURST, SHAPE] * record.tick_s, fitted.log_likelihood, None]
+    )
 
 
 def fit_likelihood(gaps: Floats, day_sizes: Ints | None = None, tick_s: float | None = None) -> LikelihoodFit:
     """Fit gaps in seconds, in call order. By default they are one day's, and their divisor is the tick."""
     record = recorded(gaps, day_sizes, tick_s)
-    reason = record.why_no_fit()
-    return LikelihoodFit(reason=reason) if reason else fit_two_states(record)[1]
+    fitted = fit_two_states(record)
+    return LikelihoodFit(reason=fitted) if isinstance(fitted, str) else estimates(fitted, record)
 
 
 def two_state_model(
@@ -93,9 +151,10 @@ def burst_chances(
 ) -> BurstChances | None:
     """The probabilities that a call has a burst gap on either side, and that the one before it is one."""
     record = recorded(gaps, day_sizes, tick_s)
-    if record.why_no_fit():
+    fitted = fit_two_states(record)
+    if isinstance(fitted, str):
         return None
-    model, n = likeliest_two_states(record).model, len(gaps)
+    model, n = fitted.model, len(gaps)
     tables = infer(model, record.ticks, record.day_sizes, 0.0)
     filtered, ratio = in_call_order(tables.filtered[1:], n)[NORMAL], in_call_order(tables.ratio, n)[NORMAL]
     normal = in_call_order(tables.smoothed[1:], n)[NORMAL]

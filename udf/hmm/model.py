@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calltide.udf.gaps.area import AreaTest, Sampler, area_between, area_grid
+from calltide.udf.gaps.checks import TOO_COARSE, checked, is_too_coarse
 from calltide.udf.hmm.emissions import EXPONENTIAL, FAMILY, FAMILY_NAMES, LOCATION, MOVES, SHAPE
 from calltide.udf.hmm.forward_backward import LONG_RUN_IN, forward_backward
 from calltide.udf.hmm.marginal import model_survival, state_shares
 from calltide.udf.hmm.replicas import replica_areas
 from calltide.udf.hmm.trellis import enter, new_trellis
 from calltide.udf.kernels import float_kernel
-from calltide.udf.models.area import AreaTest, Sampler, area_between, area_grid
-from calltide.udf.models.gap_input import checked
-from calltide.udf.types import Float32s, Floats, Ints
+from calltide.udf.types import Bools, Float32s, Floats, Ints
 
 FEWEST_GAPS = 10
 STRETCHES, STRETCH_GAPS = 20, 1000
@@ -31,6 +31,9 @@ class Record(NamedTuple):
             return f"fewer than {FEWEST_GAPS} gaps"
         is_constant = self.ticks[0] == self.ticks[1] and self.ticks.min() == self.ticks.max()
         return "all gaps are equal" if is_constant else None
+
+    def on_days(self, are_kept: Bools) -> "Record":
+        return Record(self.ticks[np.repeat(are_kept, self.day_sizes)], self.day_sizes[are_kept], self.tick_s)
 
     def thinned(self) -> "Record":
         """A long record's evenly spaced stretches, each of which starts as a day does.
@@ -146,6 +149,8 @@ def infer(model: Floats, ticks: Floats, day_sizes: Ints, floor: float) -> Infere
 
 def area_test(fitted: Fitted, record: Record, sampler: Sampler) -> AreaTest:
     """The area test, on replicas with the record's own days and tick that are each refitted."""
+    if is_too_coarse(record.ticks):
+        return AreaTest(reason=TOO_COARSE)
     model, _, pooling, tolerance = fitted
     points, widths = area_grid(record.ticks.max())
     area = area_between(record.share_from(points), model_survival(model, record.day_sizes, points), widths)

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from calltide.udf.gaps.area import area_between
 from calltide.udf.hmm.em import mix, run_em
 from calltide.udf.hmm.emissions import EXPONENTIAL, FAMILY, LOCATION, MOVES, SHAPE
 from calltide.udf.hmm.marginal import model_survival
@@ -17,7 +18,6 @@ from calltide.udf.hmm.trellis import (
     settle,
 )
 from calltide.udf.kernels import float_kernel, helper, inlined
-from calltide.udf.models.area import area_between
 from calltide.udf.simd import WIDTH, Vector, exp, floor, if_less, load, log, splat, store, uniform
 from calltide.udf.types import Float32s, Floats, Ints
 

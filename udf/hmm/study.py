@@ -5,12 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.hmm.best import choose_model
-from calltide.udf.hmm.likelihood import LikelihoodFit, fit_two_states, likeliest_two_states, two_state_model
+from calltide.udf.gaps.area import AreaTest, Sampler, curve_points
+from calltide.udf.hmm.best import fit_chosen
+from calltide.udf.hmm.likelihood import (
+    LikelihoodFit,
+    estimates,
+    fit_two_states,
+    two_state_model,
+)
 from calltide.udf.hmm.marginal import model_survival
 from calltide.udf.hmm.model import Fitted, Record, State, area_test, describe, model_of, recorded
 from calltide.udf.hmm.replicas import draw_gaps
-from calltide.udf.models.area import AreaTest, Sampler, curve_points
 from calltide.udf.seeds import seed_for
 from calltide.udf.types import Float32s, Floats, Ints
 
@@ -70,9 +75,9 @@ def simulate_best(states: list[State], n_gaps: int = 1000, seed: int = 0, tick_s
     return _simulate(model_of(states, tick_s), n_gaps, tick_s, seed)
 
 
-def _test(fit: Callable[[Record], Fitted], record: Record, sampler: Sampler) -> AreaTest:
-    reason = record.why_no_fit()
-    return AreaTest(reason=reason) if reason else area_test(fit(record), record, sampler)
+def _test(fit: Callable[[Record], Fitted | str], record: Record, sampler: Sampler) -> AreaTest:
+    fitted = fit(record)
+    return AreaTest(reason=fitted) if isinstance(fitted, str) else area_test(fitted, record, sampler)
 
 
 def likelihood_area_test(
@@ -86,7 +91,7 @@ def likelihood_area_test(
 ) -> AreaTest:
     """The area test of the two-state model by maximum likelihood, with every replica refitted."""
     return _test(
-        likeliest_two_states, recorded(gaps, day_sizes, tick_s), Sampler(replicas, alpha, stop_early, seed)
+        fit_two_states, recorded(gaps, day_sizes, tick_s), Sampler(replicas, alpha, stop_early, seed)
     )
 
 
@@ -101,22 +106,23 @@ def best_area_test(
 ) -> AreaTest:
     """The area test of the model that `fit_best` chooses, with every replica refitted."""
     return _test(
-        choose_model, recorded(gaps, day_sizes, tick_s).thinned(), Sampler(replicas, alpha, stop_early, seed)
+        fit_chosen, recorded(gaps, day_sizes, tick_s).thinned(), Sampler(replicas, alpha, stop_early, seed)
     )
 
 
 def fit_hidden_model(model: str, gaps: Floats, day_sizes: Ints, tick_s: float) -> HiddenFit:
     """One subscriber's `likelihood` or `best` model, with its curves."""
     record = recorded(gaps, day_sizes, tick_s)
-    if reason := record.why_no_fit():
-        return HiddenFit(reason, LikelihoodFit(reason=reason))
-    fitted, estimates = (choose_model(record), None) if model == "best" else fit_two_states(record)
+    fitted = fit_chosen(record) if model == "best" else fit_two_states(record)
+    if isinstance(fitted, str):
+        return HiddenFit(fitted, LikelihoodFit(reason=fitted))
     gap_s = curve_points(gaps)
     points = np.ceil(gap_s / tick_s - 1e-6)
     curves = gap_s, record.share_from(points), model_survival(fitted.model, record.day_sizes, points)
     stored = StoredModel(list(fitted.model), fitted.pooling, fitted.tolerance)
     states = describe(fitted.model, record)
-    return HiddenFit(None, estimates, stored, states, *(curve.astype(np.float32) for curve in curves))
+    rates = None if model == "best" else estimates(fitted, record)
+    return HiddenFit(None, rates, stored, states, *(curve.astype(np.float32) for curve in curves))
 
 
 def hidden_area_test(

@@ -106,9 +106,17 @@ def standard_errors(matrix: Floats) -> Floats:
 
 
 @float_kernel
-def maximise(ticks: Floats, day_sizes: Ints) -> tuple[Floats, float, Floats]:
-    """The model with its burst state first, its log-likelihood, and the free parameters' standard errors."""
+def maximise(ticks: Floats, day_sizes: Ints) -> tuple[Floats, float]:
+    """The model with its burst state first, and its log-likelihood."""
     trellis = new_trellis(day_sizes, np.int64(2))
     enter(trellis, ticks, 0.0)
-    model, log_likelihood = highest_optimum(trellis, day_sizes, len(ticks))
-    return model, log_likelihood, standard_errors(observed_information(trellis, model))
+    return highest_optimum(trellis, day_sizes, len(ticks))
+
+
+@float_kernel
+def likelihood_errors(model: Floats, ticks: Floats, day_sizes: Ints) -> Floats:
+    """The free parameters' standard errors, if the model is true."""
+    trellis = new_trellis(day_sizes, np.int64(2))
+    enter(trellis, ticks, 0.0)
+    forward_backward(trellis, model, np.int64(LONG_RUN_IN))
+    return standard_errors(observed_information(trellis, model))

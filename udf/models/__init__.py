@@ -1,3 +1,3 @@
-"""What the models of gaps share: their input, the area test and held-out likelihood."""
+"""Compares the models of gaps."""
 
 FUNCTIONS = {"held_out": ["held_out_gains"]}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calltide.udf.gaps.checks import TOO_COARSE, is_too_coarse
 from calltide.udf.kernels import kernel
 from calltide.udf.population.power_law import search_cutoff
 from calltide.udf.population.weibull import search_weibull
@@ -21,7 +22,7 @@ BEND_LIMIT = 2.33  # The one-sided 1% point of the normal law.
 
 
 class CallerClass(NamedTuple):
-    caller_class: str
+    caller_class: str | None
     exponent: float | None = None
     power_law_cutoff_s: float | None = None
     power_law_distance: float | None = None
@@ -38,6 +39,8 @@ def classify_gaps(gaps: Floats, tick_s: float = 1.0) -> CallerClass:
     A power law must also not bend downwards, which the KS test is slow to see. Where both laws are
     accepted, the class is the one further inside its limit.
     """
+    if tick_s > 1 and is_too_coarse(gaps):
+        return CallerClass(None, reason=TOO_COARSE)
     positive = np.sort(gaps[np.isfinite(gaps) & (gaps > 0)])
     n = len(positive)
     if n < MIN_POSITIVE_GAPS:

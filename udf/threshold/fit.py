@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calltide.udf.gaps.area import area_between
+from calltide.udf.gaps.checks import checked
 from calltide.udf.kernels import float_kernel, inlined
-from calltide.udf.models.area import area_between
-from calltide.udf.models.gap_input import checked
 from calltide.udf.seeds import seed_for
 from calltide.udf.simd import WIDTH
 from calltide.udf.threshold.chain import burst_share, day_openers, decay, draw_steps, transitions

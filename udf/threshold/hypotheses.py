@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calltide.udf.gaps.area import Sampler, Verdict
 from calltide.udf.kernels import float_kernel, helper
-from calltide.udf.models.area import Sampler, Verdict
 from calltide.udf.simd import WIDTH, exp_minus, floor, if_less, log, read, splat, total, uniform, write
 from calltide.udf.threshold.chain import day_openers, draw_states
 from calltide.udf.threshold.fit import ThresholdFit
@@ -163,12 +163,16 @@ def _test_gaps(name: str, ticks: Floats, cells: float, sampler: Sampler) -> Hypo
     return _outcome(name, n, lambda: sampler.test(name, distances[0], draw, n, two_tailed=False))
 
 
+def untested(reason: str) -> list[Hypothesis]:
+    return [Hypothesis(name, 0, reason=reason) for name in ("H1", "H2", "H3", "H4")]
+
+
 def hypotheses(
     gaps: Floats, day_sizes: Ints, tick_s: float, fit: ThresholdFit, sampler: Sampler
 ) -> list[Hypothesis]:
     """H1 to H4 at the fit's threshold. H3 leaves out zero gaps, which get only half a tick's probability."""
     if fit.reason:
-        return [Hypothesis(name, 0, reason=fit.reason) for name in ("H1", "H2", "H3", "H4")]
+        return untested(fit.reason)
     ticks, cut = np.sort(np.rint(gaps / tick_s)), fit.threshold_s // tick_s
     first_b, first_n = np.searchsorted(ticks, [0, cut], side="right")
     return [

@@ -4,14 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.models.area import AreaTest, Sampler, area_grid, curve_points
-from calltide.udf.models.gap_input import checked
+from calltide.udf.gaps.area import AreaTest, Sampler, area_grid, curve_points
+from calltide.udf.gaps.checks import TOO_COARSE, checked, is_too_coarse
 from calltide.udf.seeds import seed_for
 from calltide.udf.threshold.chain import day_openers, draw_steps
 from calltide.udf.threshold.fit import ThresholdFit, fit_one, fit_rows
-from calltide.udf.threshold.hypotheses import Hypothesis, hypotheses
+from calltide.udf.threshold.hypotheses import Hypothesis, hypotheses, untested
 from calltide.udf.threshold.search import QS
 from calltide.udf.types import Float32s, Floats, Ints
+
+FASTEST = 2.0  # Calls a tick. A burst rate above it counts ties.
+MOST_ZEROS = 0.01  # The paper's simulation makes no zero gaps, so on a coarse clock they alone would fail it.
 
 
 class ResidualCurve(NamedTuple):
@@ -98,12 +101,15 @@ def fit_threshold_curves(gaps: Floats, day_sizes: Ints, tick_s: float) -> Thresh
     fit, fits = fit_one(gaps, day_sizes, points, prune=False)
     if fit.reason:
         return ThresholdCurves(fit)
+    if is_too_coarse(gaps) or fit.lambda_b * tick_s > FASTEST:
+        return ThresholdCurves(ThresholdFit(reason=TOO_COARSE))
     residuals = np.sqrt(fits.squares / len(gaps)).round(5)  # Round numbers take half the room in the file.
     curves = residuals, points, fits.observed, fits.fitted
     return ThresholdCurves(fit, np.mean(gaps > fit.threshold_s), *(c.astype(np.float32) for c in curves))
 
 
 def all_threshold_tests(
+    fit_reason: str | None,
     gaps: Floats,
     day_sizes: Ints,
     tick_s: float,
@@ -115,4 +121,8 @@ def all_threshold_tests(
 ) -> ThresholdTests:
     """One subscriber's area test and H1 to H4. The fit costs as much as one replica, so it is made again."""
     arguments = gaps, day_sizes, tick_s, replicas, alpha, stop_early, seed_for(seed, number)
-    return ThresholdTests(threshold_area_test(*arguments), threshold_ks_tests(*arguments))
+    if fit_reason:
+        return ThresholdTests(AreaTest(reason=fit_reason), untested(fit_reason))
+    is_coarse = tick_s > 1 and is_too_coarse(gaps, MOST_ZEROS)
+    test = AreaTest(reason=TOO_COARSE) if is_coarse else threshold_area_test(*arguments)
+    return ThresholdTests(test, threshold_ks_tests(*arguments))

@@ -22,6 +22,7 @@ class RealCalls(NamedTuple):
     day: Ints  # Since 1970.
     time_s: Floats  # Since the day began, on the wall clock.
     instant_us: Ints
+    tick_s: Floats  # Of the caller's clock.
 
 
 class NewCalls(NamedTuple):
@@ -41,11 +42,11 @@ def _pick(rng: np.random.Generator, groups: Ints, wanted: Ints) -> Ints:
 class Imitator:
     """Callers with `min_gaps` gaps get the `best` model. The others' gaps are drawn from their own."""
 
-    def __init__(self, real: RealCalls, tick_s: float, min_gaps: int) -> None:
+    def __init__(self, real: RealCalls, min_gaps: int) -> None:
         opens_day = (np.diff(real.caller, prepend=-1) != 0) | (np.diff(real.day, prepend=0) != 0)
         first = np.flatnonzero(opens_day)
-        self._callers = np.unique(real.caller, return_inverse=True)[1]
-        self._tick_s = tick_s
+        _, first_calls, self._callers = np.unique(real.caller, return_index=True, return_inverse=True)
+        self._ticks = real.tick_s[first_calls]
         # An entry for each day on which a caller called.
         self._owners, self._days = self._callers[first], real.day[first]
         self._sizes = np.diff(first, append=len(opens_day)) - 1
@@ -58,7 +59,7 @@ class Imitator:
             gaps, days = (
                 slice(*of.searchsorted([caller, caller + 1])) for of in (self._gap_owners, self._owners)
             )
-            record = recorded(self._gaps[gaps], self._sizes[days], tick_s)
+            record = recorded(self._gaps[gaps], self._sizes[days], self._ticks[caller])
             if not record.why_no_fit():
                 self._models[caller] = choose_model(record).model
 
@@ -78,8 +79,9 @@ class Imitator:
         elapsed = np.cumsum(waits) - waits
         elapsed -= elapsed[last - counts + 1][run]
         starts, squeezes = self._place(rng, patterns, elapsed[last])
-        time_s = (starts[run] + elapsed * squeezes[run]) // self._tick_s * self._tick_s
-        room_s = np.maximum(np.diff(time_s, append=0.0), self._tick_s)
+        tick_s = self._ticks[self._owners[patterns]][run]
+        time_s = (starts[run] + elapsed * squeezes[run]) // tick_s * tick_s
+        room_s = np.maximum(np.diff(time_s, append=0.0), tick_s)
         room_s[last] = np.inf
         like = _pick(rng, self._callers, self._owners[patterns][run])
         return NewCalls(like, self._days[active][run], time_s, room_s)
@@ -94,7 +96,7 @@ class Imitator:
             for caller, model in self._models.items():
                 own = sizes[slice(*owners.searchsorted([caller, caller + 1]))]
                 if own.any():
-                    drawn = draw_gaps(model, own[own > 0], int(rng.integers(2**62))) * self._tick_s
+                    drawn = draw_gaps(model, own[own > 0], int(rng.integers(2**62))) * self._ticks[caller]
                     gaps[slice(*gap_owners.searchsorted([caller, caller + 1]))] = np.minimum(drawn, DAY_S)
             misses = np.abs(np.log1p(np.bincount(run, gaps, len(sizes))) - np.log1p(spans))
             kept, least = np.where((misses < least)[run], gaps, kept), np.minimum(misses, least)

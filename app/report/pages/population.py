@@ -13,6 +13,11 @@ from calltide.report.wording import words
 PAPER_TESTS = {"h1_h2": "H1 and H2", "h3_h4": "H3 and H4", "all_four": "All four", "area": "Area test"}
 FIGURE_7 = {"B": "t_p", "C": "lambda_b", "D": "lambda_n", "E": "p_bn", "F": "p_nb"}
 VERDICTS = {False: ("Pass", BLUE), True: ("Fail", ORANGE)}
+TAILS = {
+    "power_law": "and a power law fits better than an exponential",
+    "undecided": "but an exponential fits as well as a power law",
+    "exponential": "but an exponential fits better than a power law",
+}
 DIFFERENCES = {True: " The groups differ.", False: " The groups do not clearly differ.", None: ""}
 RATES = {"lambda_b": "Burst rate λ (an hour)", "lambda_n": "Normal rate λ (an hour)"}
 
@@ -45,12 +50,13 @@ def run_length_chart(scale: str, caption: str, results: Results) -> Chart:
     shares = np.array([0.1, runs.share.min()])
     lengths = start * (shares / 0.1) ** (-1 / slopes["paper"])
     traces.append(charts.line(lengths, shares, "", GREY, "dash", hoverinfo="skip"))
-    own = f"{slopes['this_log']:.1f} here and " if slopes["this_log"] else ""
     x, y = (
         charts.log_axis("High-activity calls in a row", runs.length),
         charts.log_axis("Share of runs", runs.share),
     )
-    caption += f" The tail's exponent is {own}{slopes['paper']} in the paper (dashed)."
+    caption += f" The paper's exponent is {slopes['paper']} (dashed)."
+    if slopes["this_log"] and slopes["verdict"]:
+        caption += f" That of Weibull callers here is {slopes['this_log']:.1f}, {TAILS[slopes['verdict']]}."
     return Chart(f"Burst sizes, {scale} threshold", caption, rows, charts.figure(traces, x, y, 320))
 
 
@@ -142,7 +148,7 @@ def pass_chart(results: Results) -> Chart:
     tests, names = rows.frame, rows.frame.key.map(PAPER_TESTS)
     labels = {"texttemplate": "%{y:.0%}", **charts.LABELS_ABOVE}
     return Chart(
-        "Callers who pass each test",
+        "Weibull callers who pass each test",
         "H1 and H2: runs are geometric. H3 and H4: gaps are exponential. Short records pass more easily.",
         rows,
         charts.figure(
@@ -263,7 +269,7 @@ SECTIONS = [
     tables(
         listing(
             "Beside the paper",
-            "The burst paper studied 73,339 callers, each with about a thousand calls or more.",
+            "Weibull callers only, as in the paper. Its 73,339 each made about a thousand calls or more.",
             "select * exclude (position, key) from paper_comparison order by position",
         ),
         listing(

@@ -6,6 +6,7 @@ from calltide.udf.kernels import kernel
 from calltide.udf.types import Floats, Ints
 
 LONGEST_GAP_S = 1e12
+TOO_COARSE = "the clock is too coarse for these gaps"
 
 
 @kernel
@@ -32,3 +33,8 @@ def checked(gaps: Floats, day_sizes: Ints | None, tick_s: float | None) -> tuple
     elif not 1e-9 <= tick_s <= LONGEST_GAP_S:
         raise ValueError(f"tick_s must be a positive number of seconds, not {tick_s}.")
     return gaps, sizes[sizes > 0], float(tick_s)
+
+
+def is_too_coarse(gaps: Floats, most_zeros: float = 1 / 3) -> bool:
+    """Whether too many gaps are zero. Past a third, true models begin to fail the area test."""
+    return len(gaps) - np.count_nonzero(gaps) > most_zeros * len(gaps)

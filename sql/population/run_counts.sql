@@ -1,0 +1,11 @@
+-- caller_runs as rows: one per subscriber, threshold of the study, kind of run and length.
+-- build: inline
+select
+    subscriber_id,
+    unnest(runs.threshold) as choice,
+    unnest(runs.is_high) as is_high,
+    unnest(runs.length) as length,
+    unnest(runs.n_runs) as n_runs,
+    unnest(runs.n_memoryless) as n_memoryless,
+    unnest(runs.n_reshuffled) as n_reshuffled
+from caller_runs
