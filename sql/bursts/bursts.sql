@@ -1,11 +1,9 @@
 -- One row per burst: a low-activity call and the run of high-activity calls after it, within a day.
--- A call is high activity if its gap is at most burst_gap_s or, where burst_q is set, burst_q times
--- the subscriber's mean gap. A call that no high-activity call follows is not a burst.
+-- A call is high activity if its gap is at most burst_threshold(subscriber_id).
+-- A call that no high-activity call follows is not a burst.
 -- build: table per day, bulky
 with high_activity as (
-    select gaps.*, threshold_s
-    from gaps
-    join burst_thresholds using (subscriber_id)
+    from (select *, burst_threshold(gaps.subscriber_id) as threshold_s from gaps)
     where is_high_activity(gap_s, threshold_s)
 ),
 

@@ -1,10 +1,9 @@
 -- What the bursts and the population of fully logged subscribers show, in plain sentences.
 -- build: table
 with logged as (
-    select subscriber_id, tick_s, tick_s <= greatest(threshold_s, 1) as is_timed
+    select subscriber_id, tick_s, tick_s <= greatest(burst_threshold(subscribers.subscriber_id), 1) as is_timed
     from subscribers
     join subscriber_clocks using (subscriber_id)
-    join burst_thresholds using (subscriber_id)
     where is_fully_logged
 ),
 

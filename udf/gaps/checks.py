@@ -37,4 +37,4 @@ def checked(gaps: Floats, day_sizes: Ints | None, tick_s: float | None) -> tuple
 
 def is_too_coarse(gaps: Floats, most_zeros: float = 1 / 3) -> bool:
     """Whether too many gaps are zero. Past a third, true models begin to fail the area test."""
-    return len(gaps) - np.count_nonzero(gaps) > most_zeros * len(gaps)
+    return len(gaps) - int(np.count_nonzero(gaps)) > most_zeros * len(gaps)

@@ -88,7 +88,8 @@ def jackknife_errors(model: Floats, record: Record) -> Floats:
 
 
 def likeliest_two_states(record: Record) -> Fitted:
-    return Fitted(*maximise(record.ticks, record.day_sizes), 0.0, REPLICA_TOLERANCE)
+    model, log_likelihood = maximise(record.ticks, record.day_sizes)
+    return Fitted(model, log_likelihood, 0.0, REPLICA_TOLERANCE)
 
 
 def fit_two_states(record: Record) -> Fitted | str:

@@ -34,7 +34,7 @@ Person = dict[str, Any]
 THRESHOLDS_S = [10, 20, 30, 60, 120, 180, 300, 600, 900, 1200, 1800, 3600, 7200]
 MOST_MATCHES = 50
 MOST_DRAWN = 3000
-USUAL_THRESHOLD = "select threshold_s from internal.burst_thresholds where subscriber_id = $subscriber_id"
+USUAL_THRESHOLD = "select burst_threshold($subscriber_id) as threshold_s"
 
 
 def bare(number: str) -> str:
