@@ -1,0 +1,24 @@
+-- One row per number with a personal tie, or none if the graph does not fit in the memory limit. The graph's nodes are
+-- in the order of their numbers, so that when each first called has no say in the communities.
+-- build: inline
+with nodes as materialized (
+    select subscriber_id, (row_number() over (order by number) - 1)::integer as node
+    from subscribers
+    where subscriber_id in (select unnest([subscriber_id, contact_id]) from personal_ties) and (select fits from graph_size)
+),
+
+analysed as (
+    select unnest(analyse_graph(list(ones.node), list(others.node), list(n_out), list(n_in), any_value(seed)))
+    from personal_ties
+    join nodes as ones using (subscriber_id)
+    join nodes as others on others.subscriber_id = contact_id
+    cross join settings
+),
+
+results as (
+    select generate_subscripts(pagerank, 1) - 1 as node, unnest(columns(*)) from analysed
+)
+
+select subscriber_id, pagerank, community
+from nodes
+join results using (node)

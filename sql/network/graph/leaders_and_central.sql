@@ -1,0 +1,14 @@
+-- How dissemination leaders differ from central people: one row per combination that occurs among fully logged
+-- subscribers in the network.
+-- build: table
+select
+    leaders.rank is not null as is_leader,  -- Whether they led an RPI.
+    is_central,  -- Whether they are in the top 5% by PageRank.
+    count(*) as n_people,  -- Such subscribers.
+    median(positions.degree) as median_degree,  -- Their median number of contacts.
+    median(positions.rank) as median_rank  -- Their median place by PageRank.
+from network_positions as positions
+left join leaders using (subscriber_id)
+where positions.rank is not null
+group by 1, 2
+order by 1 desc, 2 desc

@@ -1,0 +1,35 @@
+-- One row per number: its place in the network of calls. Services, and numbers that were in calls only with services,
+-- have a degree and nothing more. So has everyone if the graph did not fit in the memory limit: see network_findings.
+-- build: table
+with degrees as (
+    select subscriber_id, count(*) as degree
+    from contacts
+    group by subscriber_id
+),
+
+results as materialized (
+    from graph_results
+),
+
+ranks as (
+    select
+        subscriber_id,
+        rank() over from_the_top as rank,
+        cume_dist() over from_the_top <= 0.05 as is_central
+    from results
+    join subscribers using (subscriber_id)
+    where is_fully_logged
+    window from_the_top as (order by pagerank::float desc)  -- Equal places differ in their last digits.
+)
+
+select
+    subscriber_id,  -- The number.
+    degree,  -- Different numbers that it called or was called by, services too.
+    pagerank,  -- PageRank on the directed graph weighted by calls, with damping 0.85. All add up to 1.
+    community,  -- Its group by the Leiden method, on the undirected graph weighted by calls. 1 is the largest.
+    rank,  -- Its place by pagerank among fully logged subscribers, from 1. NULL for an outsider.
+    is_central  -- Whether it is in their top 5%.
+from degrees
+left join results using (subscriber_id)
+left join ranks using (subscriber_id)
+order by subscriber_id

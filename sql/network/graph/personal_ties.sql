@@ -1,0 +1,5 @@
+-- The edges of the graph: the ties with no service at either end.
+-- build: inline
+select subscriber_id, contact_id, n_out, n_in
+from ties
+where subscriber_id not in (from service_ids) and contact_id not in (from service_ids)

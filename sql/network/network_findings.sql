@@ -1,0 +1,72 @@
+-- What the contact network shows, in plain sentences.
+-- build: table
+with subscribed as (
+    select count(*) as n_subscribers, quantile_disc(degree, 0.5) as median_degree, max(degree) as most_degree
+    from network_positions
+    join subscribers using (subscriber_id)
+    anti join service_ids using (subscriber_id)
+    where is_fully_logged
+),
+
+leading_people as (
+    select
+        sum(n_people) filter (is_leader) as n_leaders,
+        coalesce(sum(n_people) filter (is_central), 0) as n_central,
+        coalesce(sum(n_people) filter (is_leader and is_central), 0) as n_both,
+        sum(n_people) as n_ranked
+    from leaders_and_central
+),
+
+sentences as (
+    select 1 as rank, 'contacts' as key, format(
+        'The median subscriber has {}, and the best connected has {:,}.', counted(median_degree, 'contact'), most_degree
+    ) as finding
+    from subscribed
+    where n_subscribers > 0
+    union all
+    select 2, 'skipped', format(
+        'PageRank and communities were skipped, because the graph of {} needs more memory. To get them, run '
+            || 'calltide build on this file with a --memory-limit of {:g}GB or more.',
+        counted(n_pairs, 'pair'), ceil(needed_bytes / 1e8) / 10
+    )
+    from network_summary
+    where needed_bytes is not null
+    union all
+    select 2, 'communities', if(n_communities = 1, format('The {:,} numbers form one community.', n_people), format(
+        'The {:,} numbers fall into {:,} communities that keep {:.0f}% of {}s inside (modularity {:.2f}), but a random '
+            || 'network divides too, so check them against what you know of the people.',
+        n_people, n_communities, 100 * inside_share, noun(), modularity
+    ))
+    from network_summary
+    where n_communities > 0
+    union all
+    select 3, 'sample', format(
+        'Centrality and communities describe this sample of {} and their contacts, since no {} between two outsiders is in it.',
+        counted(n_subscribers, 'subscriber'), noun()
+    )
+    from subscribed
+    where exists (from subscribers where not is_fully_logged) and exists (from communities)
+    union all
+    select 4, 'leaders', format(
+        'The most central 5% of subscribers ({}) include {:,} of the {} ({:.0f}%). Calling a lot makes both likelier.',
+        counted(n_central, 'person'), n_both, counted(n_leaders, 'leader'), 100 * n_both / n_leaders
+    )
+    from leading_people
+    where n_leaders > 0 and n_central > 0
+    union all
+    select 5, 'rpi_crossings', format(
+        '{:,} of {} {} more than one community. Of the steps in RPIs {:.0f}% cross between communities, as do {:.0f}% of '
+            || 'all {}s and {:.0f}% of pairs of contacts.',
+        n_crossing_rpis, counted(n_rpis, 'RPI'), if(n_crossing_rpis = 1, 'reaches', 'reach'), 100 * step_share,
+        100 * call_share, noun(), 100 * pair_share
+    )
+    from rpi_crossings
+    where n_rpis > 0 and call_share > 0
+)
+
+select
+    key,  -- Names the finding.
+    row_number() over (order by rank) as position,  -- The order in which to read them.
+    finding  -- A sentence.
+from sentences
+order by position
