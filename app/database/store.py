@@ -115,8 +115,25 @@ def open_results(
     return con
 
 
-def attach_draft(con: Connection, path: Path) -> None:
-    con.execute(f"attach {literal(path)} as results (storage_version 'v1.0.0')")
+def block_size_for(n_rows: int) -> int:
+    """Each table takes a block at least, so a small log wants small ones. Large ones compress better."""
+    return 1 << (14 if n_rows < 40_000 else 16 if n_rows < 400_000 else 18)
+
+
+def is_outgrown(con: Connection, database: str) -> bool:
+    """Whether the file has grown so much that writing it afresh would make it smaller."""
+    block_size = value(con, "select block_size from pragma_database_size() where database_name = ?", database)
+    return block_size < block_size_for(count_rows(con, database) // 4)
+
+
+def count_rows(con: Connection, database: str) -> int:
+    return value(con, f"select coalesce(sum(n_rows), 0) from {database}.main.sources")
+
+
+def attach_draft(con: Connection, path: Path, n_rows: int | None = None) -> None:
+    """A new one is laid out for about `n_rows` input rows."""
+    blocks = "" if n_rows is None else f", block_size {block_size_for(n_rows)}"
+    con.execute(f"attach {literal(path)} as results (storage_version 'v1.0.0'{blocks})")
 
 
 def write_recipe(con: Connection, recipe: Recipe) -> None:

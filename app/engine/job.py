@@ -131,6 +131,7 @@ def resolve(con: Connection, request: Request) -> Job:
         and previous.recipe._replace(settings=recipe.settings) == recipe
         and not hides_a_name(con, previous.theirs)
         and seals.is_intact(con, "previous", wanted)
+        and not store.is_outgrown(con, "previous")
     )
     return Job(request, recipe, steps, wanted, previous, origin, lender, key, can_keep_rows)
 

@@ -24,9 +24,11 @@ from calltide.engine.summary import Summary, summarise
 from calltide.engine.tasks import RememberedTasks
 from calltide.engine.workspace import Workspace, fingerprint, locked, swap_in
 from calltide.errors import StoppedError
-from calltide.readers.sources import WORK_SUFFIX, Source, listing
+from calltide.readers.sources import WORK_SUFFIX, Source
 from calltide.readers.staging import Staged, stage_all
 from calltide.settings import with_defaults
+
+ROW_BYTES = 20  # Between those of compressed and of plain files.
 
 
 def run(request: Request, show_progress: bool) -> Summary:
@@ -67,11 +69,11 @@ def write_draft(
         else:
             runner = Runner(con, memory, progress)
 
-        sources = new_sources(con, job, runner)
+        sources, skipped = new_sources(con, job, runner)
         has_news = sources or request.side_files or request.settings
         if job.can_keep_rows and not (has_news or is_behind(con, job.wanted)):
             con.execute("use previous")
-            return None, summarise(con, job)
+            return None, summarise(con, job, skipped)
 
         others = [request.target, request.origin, *request.side_files.values()]
         identity = job.identity(
@@ -84,13 +86,13 @@ def write_draft(
             load(con, job, runner, sources)
         shutil.rmtree(runner.staging, ignore_errors=True)
         finish(con, job, runner, run_steps(job, runner), folder)
-        summary = summarise(con, job)
+        summary = summarise(con, job, skipped)
         con.execute("checkpoint results; use memory; detach results")
     return draft, summary
 
 
-def new_sources(con: Connection, job: Job, runner: Runner) -> dict[int, Source]:
-    """The inputs that the file does not hold yet, by their ids."""
+def new_sources(con: Connection, job: Job, runner: Runner) -> tuple[dict[int, Source], list[str]]:
+    """The inputs that the file does not hold yet, by their ids, and the names of the others."""
     known = set(column(con, f"select source_id from {job.origin.name}.sources") if job.origin else [])
     new, repeated = {}, []
     for id_, source in zip(
@@ -98,14 +100,10 @@ def new_sources(con: Connection, job: Job, runner: Runner) -> dict[int, Source]:
     ):
         stored_as = loading.keyed(id_, job.key)
         if known & {id_, stored_as} or stored_as in new:
-            repeated.append(source if isinstance(source, Path) else "a table")
+            repeated.append(str(source) if isinstance(source, Path) else "a table")
         else:
             new[stored_as] = source
-    if repeated:
-        job.request.notices.append(
-            f"Skipped, with the name and contents of an input already read: {listing(repeated)}."
-        )
-    return new
+    return new, repeated
 
 
 def copy_of(con: Connection, file: Earlier, copy: Path) -> Path:
@@ -125,7 +123,13 @@ def open_draft(con: Connection, job: Job, folder: Path) -> Path:
         if job.previous and job.is_incremental:
             copy_of(con, job.previous, partial)
         else:
-            store.attach_draft(con, partial)
+            new = (
+                each.stat().st_size // ROW_BYTES if isinstance(each, Path) else len(each)
+                for each in job.request.sources
+            )
+            store.attach_draft(
+                con, partial, sum(new) + (store.count_rows(con, job.origin.name) if job.origin else 0)
+            )
             con.execute("checkpoint results; detach results")
         partial.replace(draft)
     store.attach_draft(con, draft)

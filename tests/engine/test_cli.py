@@ -107,7 +107,7 @@ def test_a_name_that_duckdb_would_misread_is_refused(tmp_path, log, name):
 @pytest.mark.parametrize("damage", ["cut short", "first blocks", "later blocks"])
 def test_a_damaged_file_gets_a_message(tmp_path, results, late, damage):
     content = bytearray(results.read_bytes())
-    blocks = range(3 * 4096 + 100, len(content), 1 << 18)
+    blocks = range(3 * 4096 + 100, len(content), 1 << 14)
     for place in {"first blocks": blocks[:2], "later blocks": blocks[2:-2]}.get(damage, []):
         content[place] ^= 1
     results.write_bytes(content[: len(content) // 2] if damage == "cut short" else content)
@@ -122,9 +122,10 @@ def test_a_damaged_file_gets_a_message(tmp_path, results, late, damage):
             attempt()
 
 
-def test_the_summary_as_json(results, late):
-    summary = json.loads(run_cli("add", results, late, "--json").stdout)
+def test_the_summary_as_json(results, log, late):
+    summary = json.loads(run_cli("add", results, log, late, "--json").stdout)
     assert summary["rows"] == 850 == summary["calls"] + sum(summary["excluded"].values())
+    assert summary["new"] == {"rows": 125, "days": ["2024-05-12"], "skipped": [str(log)], "alerts": []}
 
 
 @pytest.mark.parametrize("verb", ["build", "add", "simulate"])
