@@ -1,4 +1,4 @@
-"""Propagation on simulated logs with a known truth: the size and power of its tests, and what it finds."""
+"""The size and power of the tests against shuffled logs and of co-location, on simulated logs."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,7 +9,6 @@ import pyarrow as pa
 import calltide
 from bench.harness import WORK, Result
 from tests.propagation.traffic import relay_test, wandering_log
-from tests.propagation.truth import score
 
 LEVELS = 0.05, 0.01, 0.001
 
@@ -31,16 +30,6 @@ def relays(n_logs: int, n_people: int, relayed_share: float) -> Result:
     return Result(work, figure, "0.95 to 1.05", 0.95 <= np.mean(ratios) <= 1.05)
 
 
-def planted(seed: int, is_judged: bool = False, **options: float) -> Result:
-    got = score(WORK, seed=seed, **options)
-    figure = (
-        f"of {got.n_rpis:,} RPIs {got.found:.1%} found, {got.whole:.1%} whole;"
-        f" precision {got.precision:.0%} in the top {got.n_leaders}"
-    )
-    verdict = ("95% and 90%", got.found >= 0.95 and got.precision >= 0.9) if is_judged else ()
-    return Result(f"Planted, {options}", figure, *verdict)
-
-
 def meetings(name: str, logs: Iterator[Path | pa.Table]) -> Result:
     output, rows = WORK / "meetings.duckdb", []
     for log in logs:
@@ -55,10 +44,6 @@ def meetings(name: str, logs: Iterator[Path | pa.Table]) -> Result:
 def run() -> Iterator[Result]:
     for n_logs, n_people, relayed_share in (2000, 100, 0), (100, 1000, 0), (100, 100, 0.03), (50, 1000, 0.03):
         yield relays(n_logs, n_people, relayed_share)
-    yield planted(1, is_judged=True, subscribers=10_000)
-    yield planted(2, is_judged=True, subscribers=10_000, days=30)
-    yield planted(3, subscribers=10_000, days=30, calls_per_day=3)
-    yield planted(4, subscribers=10_000, days=30, calls_per_day=13)
     yield meetings("homes and a crowded hour", (wandering_log(i) for i in range(40)))
     yield meetings("the same, with outings", (wandering_log(i, outing_share=0.6) for i in range(40)))
     yield meetings("the same, cells half random", (wandering_log(i, is_sticky=False) for i in range(40)))

@@ -10,7 +10,8 @@ select
     topology,  -- Its shape.
     duration_s,  -- Seconds until the last of its calls ended.
     source_id,  -- The first call's caller.
-    leader_id  -- Its leader, if it has one.
+    leader_id,  -- Its leader, if it has one.
+    is_group_message  -- Whether one message to several people reached all its members.
 from rpis
 order by n_subscribers desc, rpi_id
 limit 500

@@ -104,3 +104,18 @@ def relays(rows, window_s=1200, left_out=frozenset(), outsiders=frozenset()):
         for i, call in enumerate(calls)
         if call[0] not in outsiders
     )
+
+
+def relay_lags(rows, left_out=frozenset(), outsiders=frozenset()):
+    """(person, is_after, lag, is_timed) for each call made near a pair's only contact of the day."""
+    calls = ordered(rows, left_out)
+    contacts = Counter((day_of(call), frozenset(call[:2])) for call in calls)
+    for prompt in calls:
+        if contacts[day_of(prompt), frozenset(prompt[:2])] == 1 and prompt[1] not in outsiders:
+            made = {call[2:] for call in calls if call[0] == prompt[1] and day_of(call) == day_of(prompt)}
+            for start, duration in made:
+                if start != prompt[2] and (duration is None) == (prompt[3] is None):
+                    call, is_after = (None, None, start, duration), start > prompt[2]
+                    lag = lag_s(prompt, call) if is_after else lag_s(call, prompt)
+                    if 0 <= lag <= 3600:
+                        yield prompt[1], is_after, lag, duration is not None

@@ -106,4 +106,4 @@ def test_a_weekday_and_a_weekend_day_cannot_be_shuffled(build):
     con = build(rows, only=["propagation_findings"], day_start_hour=4)
     query = "select observed, expected, p_value from propagation_tests where statistic = 'relays'"
     assert con.execute(query).fetchone() == (2, None, None)
-    assert "not tested against chance" in str(con.execute("from propagation_findings").fetchall())
+    assert con.execute("select verdict from propagation_verdict").fetchone() == ("too_few",)

@@ -1,9 +1,13 @@
 from collections import Counter
 from datetime import timedelta
+from itertools import permutations
 
 import numpy as np
 import pytest
+from scipy.stats import false_discovery_control
 
+import calltide
+from calltide.udf.propagation.runs import day_ratios
 from calltide.udf.propagation.stability import measure_stability
 from tests.propagation.oracle import MONDAY
 from tests.propagation.truth import score
@@ -35,20 +39,21 @@ def test_stability_equals_a_count_with_sets():
             predicted.update(range(1, n + 1))
             hits.update(range(1, n + 1) if person in both else [])
 
-    result = measure_stability(day, leader, 25, 0)
+    result = measure_stability(day, leader, leader, 25, 0)
     assert [row.observed for row in result.shares] == pytest.approx(np.mean(shares, axis=0))
     assert [row.observed_sd for row in result.shares] == pytest.approx(np.std(shares, axis=0))
     assert [row[1:] for row in result.predictions if row.log == "observed"] == [
         (k, predicted[k], hits[k] / predicted[k], hits[k] / n_testing) for k in sorted(predicted)
     ]
     assert result.shares[2].observed > result.shares[2].baseline
+    assert all(row.by_activity == row.observed for row in result.shares)
     assert result.shares[2].p_value < 0.01
-    assert measure_stability(day[::-1], leader[::-1], 25, 0) == result
+    assert measure_stability(day[::-1], leader[::-1], leader[::-1], 25, 0) == result
 
 
 def test_leaders_drawn_at_random_match_the_baseline():
     day, leader = np.int32(np.random.default_rng(0).integers([[40], [2000]], size=(2, 8000)))
-    for row in measure_stability(day, leader, 40, 0).shares:
+    for row in measure_stability(day, leader, leader, 40, 0).shares:
         assert row.observed == pytest.approx(row.baseline, abs=0.03)
 
 
@@ -89,3 +94,58 @@ def test_planted_rpis_and_leaders_are_found_amid_ordinary_traffic(tmp_path):
     assert result.n_rpis > 500 and result.n_leaders >= 10
     assert result.found >= 0.95
     assert result.precision >= 0.9
+
+
+@pytest.mark.parametrize("contact_share", [0, 1])
+def test_leaders_stand_out_among_people_who_call_a_lot(tmp_path, contact_share):
+    options = {"subscribers": 800, "days": 30, "calls_per_day": 13, "leaders": 0.02}
+    result = score(tmp_path, **options, leader_contact_share=contact_share)
+    assert result.precision >= 0.5
+    assert result.n_significant > 0 and result.n_false <= 0.1 * result.n_significant
+    with calltide.connect(tmp_path / "planted.duckdb") as con:
+        p_values, adjusted = zip(
+            *con.execute("select p_value, p_adjusted from leaders").fetchall(), strict=True
+        )
+        (n_people,) = con.execute("select count(*) from internal.degrees").fetchone()
+    everyone = np.pad(p_values, (0, n_people - len(p_values)), constant_values=1)
+    assert adjusted == pytest.approx(false_discovery_control(everyone)[: len(adjusted)], rel=1e-9, abs=0)
+
+
+def test_with_none_planted_nobody_stands_out_and_activity_explains_most_stability(build, tmp_path):
+    log = calltide.simulate(tmp_path / "log.parquet", subscribers=800, days=30, calls_per_day=6, leaders=0)
+    con = build(log, only=["leaders", "leader_stability"])
+    assert con.execute("select count(*) > 100, count_if(is_significant) from leaders").fetchone() == (True, 0)
+    query = "select observed, by_activity, baseline from leader_stability where statistic = 'S3'"
+    observed, by_activity, baseline = con.execute(query).fetchone()
+    assert abs(observed - by_activity) < (observed - baseline) / 2
+
+
+@pytest.mark.parametrize("weight", [[3, 2, 1, 1], [1, 1, 1, 1]])
+def test_a_days_ratio_has_a_mean_of_one_over_all_orders_of_the_callees(weight):
+    day, goes_on = np.int64([0, 0, 0, 0, 1, 1, 1]), np.array([1, 1, 1, 0, 1, 1, 0], bool)
+    orders = set(permutations([0, 0, 0, 1, 1, 2, 3]))
+    ratios = [day_ratios(np.int64(order), day, goes_on, np.int64(weight), 3) for order in orders]
+    assert np.mean(ratios, axis=0) == pytest.approx([1, 1])
+
+
+def test_a_habit_makes_a_leader_and_one_event_or_mass_sending_does_not(build):
+    def calls(caller, callees, day, hour, minutes_apart):
+        start = MONDAY + timedelta(days=day, hours=hour)
+        return [
+            (caller, f"{caller}-{to}", start + timedelta(minutes=minutes_apart * i), 5)
+            for i, to in enumerate(callees)
+        ]
+
+    rows = []
+    for day in range(20):
+        for caller in "coach", "host", "bulk":
+            rows += calls(caller, ["home", "work"] * 3, day, 1, 60)
+        rows += calls("coach", range(6), day, 12, 2) + calls("bulk", range(30), day, 12, 0.1)
+    rows += calls("host", range(15), 3, 12, 2)
+    con = build(rows, only=["leaders"], day_start_hour=4, subscribers="all")
+    query = "select number, is_significant, is_mass_sender, n_reached, n_people_reached from leaders"
+    assert con.execute(query).fetchall() == [
+        ("coach", True, False, 120, 6),
+        ("host", False, False, 15, 15),
+        ("bulk", False, True, 600, 30),
+    ]

@@ -9,6 +9,8 @@ from tests.report.test_pages import assert_sound, draw, own_main_module, read  #
 
 TABLES = [
     "propagation_findings",
+    "relay_lags",
+    "rpi_prompts",
     "rpi_tree",
     "rpi_timeline",
     "largest_rpis",
@@ -80,3 +82,26 @@ def test_members_show_who_reached_them_and_when_and_a_deep_tree_names_its_source
     assert members.reached_by[1] == members.number[0] and re.fullmatch(r"\d\d:\d\d:\d\d", members.time[1])
     (source,) = (trace for trace in page.figures[0]["data"] if trace["name"] == "Source")
     assert source["text"] == [members.number[0]]
+
+
+def test_the_page_opens_with_the_verdict_and_draws_its_intervals(dated):
+    page = draw(dated, "propagation")
+    assert page.lead.startswith("One call prompts another") and "The excess" in page.text
+    (ratios,) = page.figures[0]["data"]
+    highs = [ratio + up for ratio, up in zip(ratios["y"], ratios["error_y"]["array"], strict=True)]
+    assert highs == pytest.approx(column(dated, "select ratio_high from relay_lags order by to_s"))
+
+
+def test_the_ranking_counts_each_person_reached_once(dated):
+    ranking = draw(dated, "leaders").app.dataframe[0].value
+    reached = (
+        "select count(distinct n.subscriber_id) from leaders as l join rpis on leader_id = l.subscriber_id"
+    )
+    reached += (
+        " join rpi_nodes as n on n.rpi_id = rpis.rpi_id and parent_id = leader_id group by rank order by rank"
+    )
+    assert (
+        list(ranking.n_people_reached)
+        == column(dated, reached)
+        != column(dated, "select n_reached from leaders")
+    )

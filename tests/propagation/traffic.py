@@ -1,12 +1,34 @@
 """Logs with a known truth, for the tests and the long statistical runs."""
 
+import duckdb
 import numpy as np
 import pyarrow as pa
 
+from calltide.simulation.options import Simulation
+from calltide.simulation.simulator import Simulator
 from calltide.udf.propagation.chance import compare_with_chance
 from calltide.udf.propagation.sample import Sample
 
 FIRST_DAY = np.datetime64("2024-01-01T04:00:00")
+
+# Ways to be active together, each with the everyday calls that it leaves for one without it.
+TOGETHER = {"busy_share": (0.4, 0.36), "off_share": (0.3, 0.49), "returned_share": (0.25, 1.2)}
+
+
+def together(dial, seed, calls_per_day, relayed_share=0.0, n_calls=50_000):
+    """About `n_calls` simulated calls in 30 days, with one of those dials turned and no RPI planted."""
+    value, kept = TOGETHER[dial]
+    subscribers = round(n_calls / (30 * calls_per_day * kept * 0.73))  # People are there 73% of the time.
+    options = {"rpis": 0, "leaders": 0, "cells": 0, "relayed_share": relayed_share, dial: value}
+    return pa.concat_tables(
+        Simulator(Simulation(subscribers, 30, seed, calls_per_day=calls_per_day, **options)).days()
+    )
+
+
+def backwards(log):
+    """The same calls in a mirror of time, so that each starts where it ended. Days still start at 04:00."""
+    mirrored = f"timestamp '{FIRST_DAY}' + (timestamp '{FIRST_DAY}' - start) - to_seconds(duration)"
+    return duckdb.from_arrow(log).project(f"* replace ({mirrored} as start)").to_arrow_table()
 
 
 def as_table(caller, callee, day, start_s, duration_s, **more):

@@ -23,20 +23,28 @@ from (select max(share) as share from pieces group by day, rpi)
 
 PRECISION = """
 with planted as (select number from read_csv(?) where kind = 'leader')
-select count(*), avg((number in (from planted))::integer)
-from leaders where rank <= (select count(*) from planted)
+select
+    (select count(*) from planted),
+    avg((number in (from planted))::integer) filter (rank <= (select count(*) from planted)),
+    avg((number in (from planted))::integer) filter (place <= (select count(*) from planted)),
+    count(*) filter (is_significant),
+    count(*) filter (is_significant and number not in (from planted))
+from (select *, row_number() over (order by strength desc, subscriber_id) as place from leaders)
 """
 
 
 class Score(NamedTuple):
     """`found`: most of a planted RPI's calls lie in one RPI. `whole`: all do. `precision`: the share of
-    planted leaders in as many top ranks as were planted."""
+    planted leaders in as many top ranks as were planted. `n_false`: the significant who were not."""
 
     n_rpis: int
     found: float
     whole: float
     n_leaders: int
     precision: float
+    by_strength: float  # The precision of a ranking by strength alone.
+    n_significant: int
+    n_false: int
 
 
 def score(folder, **options):

@@ -20,6 +20,8 @@ class Overlap(NamedTuple):
     baseline: float
     baseline_sd: float
     p_value: float
+    by_activity: float
+    by_activity_sd: float
 
 
 class Prediction(NamedTuple):
@@ -65,30 +67,36 @@ def _predictions(log: str, outcomes: Ints) -> list[Prediction]:
     ]
 
 
-def _overlap(name: str, observed: Floats, baseline: Floats) -> Overlap:
+def _overlap(name: str, observed: Floats, baseline: Floats, by_activity: Floats) -> Overlap:
     from scipy.stats import wilcoxon
 
     differences = (observed - baseline)[observed != baseline]
     p_value = wilcoxon(differences).pvalue if len(differences) else 1.0
-    return Overlap(
-        name, len(observed), observed.mean(), observed.std(), baseline.mean(), baseline.std(), p_value
-    )
+    seen, uniform, alike = ((shares.mean(), shares.std()) for shares in (observed, baseline, by_activity))
+    return Overlap(name, len(observed), *seen, *uniform, p_value, *alike)
 
 
-def measure_stability(day: Int32s, leader_id: Int32s, n_days: int, seed: int) -> Stability | None:
-    """From the day (0 is the log's first) and the leader of each RPI that has one.
+def measure_stability(
+    day: Int32s, leader_id: Int32s, drawn_id: Int32s, n_days: int, seed: int
+) -> Stability | None:
+    """From the day (0 is the log's first) and the leader of each led RPI, and one drawn for it by activity.
 
-    The baseline keeps each day's number of led RPIs and draws their leaders uniformly from all who ever led.
+    The paper's baseline draws each leader uniformly from all who ever led.
     """
     order = np.argsort(day)
-    pool, leader = np.unique(leader_id[order], return_inverse=True)
     day_starts = np.searchsorted(day[order], np.arange(n_days + 1))
-    observed, observed_outcomes = _slide(day_starts, leader)
-    if not len(observed):
+    n_leaders = len(np.unique(leader_id))
+    logs: dict[str, Int32s | Ints] = {
+        "observed": leader_id[order],
+        "baseline": generator_for(seed, "leader baseline").integers(n_leaders, size=len(day)),
+        "by_activity": drawn_id[order],
+    }
+    shares, outcomes = zip(
+        *(_slide(day_starts, np.unique(ids, return_inverse=True)[1]) for ids in logs.values()), strict=True
+    )
+    if not len(shares[0]):
         return None
-    drawn = generator_for(seed, "leader baseline").integers(len(pool), size=len(leader))
-    baseline, baseline_outcomes = _slide(day_starts, drawn)
     return Stability(
-        [_overlap(f"S{i + 1}", observed[:, i], baseline[:, i]) for i in range(3)],
-        _predictions("observed", observed_outcomes) + _predictions("baseline", baseline_outcomes),
+        [_overlap(f"S{i + 1}", *(log[:, i] for log in shares)) for i in range(3)],
+        [row for log, counts in zip(logs, outcomes, strict=True) for row in _predictions(log, counts)],
     )

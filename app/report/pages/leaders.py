@@ -10,11 +10,18 @@ STABILITY = {
     "S2": "S2: earlier leaders<br>who lead again",
     "S3": "S3: later RPIs led<br>by an earlier leader",
 }
+LOGS = {
+    "observed": ("This log", BLUE),
+    "by_activity": ("People who called as much", ORANGE),
+    "baseline": ("Any leader, at random", GREY),
+}
 
 
 def opening(results: Results) -> Blocks:
     nobody = ["Nobody led an RPI. Lower leader_share or rpi_min_subscribers to count more people as leaders."]
-    yield lead(*findings(results, "propagation", "leaders", "leader_stability") or nobody)
+    yield lead(
+        *findings(results, "propagation", "leaders", "hubs", "mass_senders", "leader_stability") or nobody
+    )
 
 
 def ranking_chart(results: Results) -> Chart:
@@ -59,31 +66,31 @@ def stability_chart(results: Results) -> Chart:
     rows = results.rows("from leader_stability where reason is null order by statistic")
     tests = rows.frame
     names = tests.statistic.map(STABILITY)
-    labels = {"texttemplate": "%{y:.0%}", **charts.LABELS_ABOVE}
+    traces = []
+    for log, (name, colour) in LOGS.items():
+        share, sd = tests[log], tests[f"{log}_sd"]
+        spread = charts.whiskers(share, (share - sd).clip(lower=0), (share + sd).clip(upper=1))
+        traces.append(charts.bars(names, share, name, colour, error_y=spread))
     return Chart(
         "Do the same people lead?",
-        "Means over every window of 3 days and the 14 after them.",
+        "Means and deviations over every window of 3 days and the 14 after them.",
         rows,
         charts.figure(
-            [
-                charts.bars(names, tests.observed, "This log", **labels),
-                charts.bars(names, tests.baseline, "Leaders drawn at random", GREY, **labels),
-            ],
+            traces,
             charts.names_axis(),
-            charts.share_axis("Share", range=[0, 1.1]),
+            charts.share_axis("Share", range=[0, 1]),
         ),
     )
 
 
 def precision_chart(results: Results) -> Chart:
     rows = results.rows('from leader_precision where "precision" is not null order by log desc, min_rpis')
-    names = {"observed": "This log", "baseline": "Leaders drawn at random"}
     hover = "K = %{text}: precision %{y:.0%}, recall %{x:.0%}"
     traces = [
         charts.dotted_line(
-            curve.recall, curve.precision, names[log], colour, text=list(curve.min_rpis), hovertemplate=hover
+            curve.recall, curve.precision, *LOGS[log], text=list(curve.min_rpis), hovertemplate=hover
         )
-        for log, curve, colour in charts.series(rows.frame, "log", {"observed": BLUE, "baseline": GREY})
+        for log, curve, _ in charts.series(rows.frame, "log")
     ]
     return Chart(
         "Predicting the next leaders",
@@ -99,19 +106,21 @@ SECTIONS = [
     tables(
         listing(
             "Ranking",
-            "Ranked by strength: how much of their calling spreads something, and how fast."
+            "First come those whose bursts go to more different people than their own ordinary calling would."
+            " Strength is how much of their calling spreads something, and how fast."
             " A hub is in the top 5% by contacts.",
             """
             select
-                rank, subscriber_id, number, strength, n_rpis as rpis_led, n_days,
-                n_reached as people_reached, degree as contacts, is_hub
+                rank, subscriber_id, number, is_significant, p_adjusted, strength, n_rpis as rpis_led, n_days,
+                n_people_reached, degree as contacts, is_hub, is_mass_sender
             from leaders
             order by rank
             """,
         ),
         listing(
             "Stability",
-            "The windows overlap, so the Wilcoxon test's p-value is optimistic.",
+            "The p-value is against the paper's baseline, which ignores activity, and the windows overlap."
+            " Judge by the baseline of people who called as much.",
             "select * exclude (reason) from leader_stability where reason is null order by statistic",
         ),
     ),

@@ -1,4 +1,4 @@
-"""RPIs as a whole: against chance, their shapes, against two models, and whether meetings follow."""
+"""RPIs as a whole: whether calls are relayed, their shapes, two models, and whether meetings follow."""
 
 from functools import partial
 
@@ -16,86 +16,23 @@ from calltide.report.blocks import (
     tables,
 )
 from calltide.report.charts import BLUE, GREY, ORANGE
+from calltide.report.pages import relays
 from calltide.report.results import Results
 from calltide.report.wording import words
 
-STATISTICS = {
-    "relays": "Relayed calls",
-    "rpis": "RPIs",
-    "rpi_calls": "Calls in RPIs",
-    "mean_size": "Mean size",
-    "largest_size": "Largest size",
-    "mean_depth": "Mean depth",
-    "deep_rpis": "Deep RPIs",
-    "giant_share": "Largest RPI's share",
-}
-
 
 def opening(results: Results) -> Blocks:
-    yield lead(
-        *findings(results, "propagation", "relay_verdict", "rpis", "percolation", "colocation", "services")
-    )
-
-
-def chance_chart(results: Results) -> Chart:
-    rows = results.rows("from propagation_tests where ratio is not null")
-    tests = rows.frame
-    is_beyond = tests.p_value <= results.settings["alpha"]
-    names = tests.statistic.map(lambda name: STATISTICS.get(name, words(name)))
-    labels = {"orientation": "h", "texttemplate": "%{x:.2f}×", **charts.LABELS_ABOVE}
-    return Chart(
-        "Observed against chance",
-        "Chance, the dotted line, is this log with each caller's days shuffled.",
-        rows,
-        charts.figure(
-            [
-                charts.bars(tests.ratio[is_beyond], names[is_beyond], "More than chance", **labels),
-                charts.bars(tests.ratio[~is_beyond], names[~is_beyond], "Not clearly more", GREY, **labels),
-            ],
-            charts.axis("Observed / expected", range=[0, 1.25 * max([1, *tests.ratio])]),
-            charts.names_axis(autorange="reversed", categoryarray=list(STATISTICS.values())),
-            shapes=[charts.rule(x=1)],
-            barmode="overlay",
-        ),
-    )
-
-
-SWEEP = "from window_sweep where statistic = $statistic order by window_s"
-
-
-def excess_chart(results: Results) -> Chart:
-    rows = results.rows(SWEEP, statistic="relays")
-    sweep = rows.frame
-    return Chart(
-        "Where the excess fades",
-        "Relayed calls at other windows. The upright line is this build's.",
-        rows,
-        charts.figure(
-            [charts.dotted_line(sweep.window_s, sweep.ratio)],
-            charts.seconds_axis("Window", sweep.window_s),
-            charts.axis("Observed / expected", rangemode="tozero"),
-            shapes=[charts.rule(y=1), charts.rule(x=results.settings["rpi_window_s"])],
-        ),
-    )
-
-
-def percolation_chart(results: Results) -> Chart:
-    rows = results.rows(SWEEP, statistic="giant_share")
-    sweep = rows.frame
-    return Chart(
-        "Where trees percolate",
-        "With too long a window, one tree swallows the day.",
-        rows,
-        charts.figure(
-            [
-                charts.dotted_line(sweep.window_s, sweep.observed, "This log"),
-                charts.line(sweep.window_s, sweep.expected, "By chance", GREY, "dash"),
-            ],
-            charts.seconds_axis("Window", sweep.window_s),
-            charts.share_axis("Calls in the day's largest RPI"),
-            shapes=[charts.rule(x=results.settings["rpi_window_s"])],
-        ),
-    )
+    keys = [
+        "relay_verdict",
+        "relay_fade",
+        "shared_activity",
+        "rpis",
+        "group_messages",
+        "percolation",
+        "colocation",
+        "services",
+    ]
+    yield lead(*findings(results, "propagation", *keys))
 
 
 def topology_chart(results: Results) -> Chart:
@@ -233,7 +170,7 @@ def meetings(results: Results) -> Blocks:
 
 SECTIONS = [
     opening,
-    pictures(chance_chart, excess_chart, percolation_chart),
+    *relays.SECTIONS,
     pictures(topology_chart, duration_chart, daily_chart, title="What the RPIs look like"),
     pictures(
         partial(
@@ -255,8 +192,8 @@ SECTIONS = [
     meetings,
     tables(
         listing(
-            "Tests against chance",
-            "Bursty callers make stars with no propagation at all, so relays are the direct sign.",
+            "Tests against shuffled days",
+            "An excess shows that people are active together. It shows when a log is played backwards too.",
             "from propagation_tests",
         ),
         listing(
@@ -269,6 +206,16 @@ SECTIONS = [
             )
             from internal.largest_rpis
             order by n_subscribers desc, rpi_id
+            """,
+        ),
+        listing(
+            "The most prompted RPIs",
+            "Each relay counts for the share of relays at its lag that are more than coincidence.",
+            """
+            select rpi_id, n_subscribers, n_relays, n_prompted, prompted_share
+            from rpi_prompts
+            where n_prompted > 0
+            order by n_prompted desc, rpi_id
             """,
         ),
         listing(

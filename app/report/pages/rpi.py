@@ -12,7 +12,9 @@ from calltide.report.blocks import (
     Blocks,
     Chart,
     Page,
+    Section,
     blocks_of,
+    bullets,
     lead,
     listing,
     notice,
@@ -168,10 +170,29 @@ def day_of(rpi: dict[str, Any]) -> str:
 
 def described(rpi: dict[str, Any]) -> str:
     led = f"led by {rpi['leader']}" if rpi["leader"] else "with no leader"
+    when = f"On {day_of(rpi)} at {rpi['started_at']:%H:%M}"
+    if rpi["is_group_message"]:
+        return f"{when}, {rpi['source']} sent one message to a group of {rpi['n_subscribers'] - 1:,}."
     return (
-        f"On {day_of(rpi)} at {rpi['started_at']:%H:%M}, a call from {rpi['source']} set off"
+        f"{when}, a call from {rpi['source']} began"
         f" a rapid chain of calls (an RPI) among {rpi['n_subscribers']:,} people, {led}."
     )
+
+
+def prompting(rpi: dict[str, Any], results: Results) -> Blocks:
+    relays = results.one("from rpi_prompts where day = $day and rpi_id = $rpi_id", **rpi)
+    if not relays["n_relays"]:
+        sentence = "No member rang a new one soon after being called, so nothing here looks passed on."
+    else:
+        likely = (
+            f"Going by the whole log, about {relays['n_prompted']:.1f} of those calls were prompted."
+            if relays["n_prompted"]
+            else "The log does not show that calls at such lags are more than coincidence."
+        )
+        sentence = (
+            f"{count(relays['n_relays'], 'member')} heard from someone who had just been called. {likely}"
+        )
+    yield bullets([sentence])
 
 
 def choose() -> None:
@@ -222,7 +243,8 @@ def one_rpi(results: Results) -> Blocks:
             "Topology": words(rpi["topology"]),
         }
     )
-    sections = [
+    sections: list[Section] = [
+        partial(prompting, rpi),
         pictures(partial(tree_chart, rpi), partial(timeline_chart, rpi)),
         tables(
             listing("Members", "In the order in which they were reached.", LISTED_MEMBERS, **rpi),

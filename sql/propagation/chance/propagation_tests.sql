@@ -1,5 +1,6 @@
 -- One row per statistic, in the log and in null_replicas shuffled logs. In those each caller's own active days
--- change places, weekdays apart from weekends, and times of day are kept. A large log is sampled.
+-- change places, weekdays apart from weekends, and times of day are kept. A large log is sampled. An excess shows that
+-- people are active together, and not that calls are passed on: propagation_verdict tests that.
 --
 -- relays: calls from a fully logged B to a third person within the window after a call to B. rpis: RPIs. rpi_calls:
 -- calls in them. mean_size, largest_size: their members. mean_depth: their depth. deep_rpis: RPIs of depth 3 or more.
@@ -17,7 +18,7 @@ with compared as (
 )
 
 select
-    statistic,  -- What is measured. relays is the direct sign of propagation.
+    statistic,  -- What is measured.
     observed,  -- Its value in the tested calls.
     expected,  -- Its mean in the shuffled logs; NULL if no caller has two days that can change places.
     expected_sd,  -- Its standard deviation in them.

@@ -1,5 +1,5 @@
 -- One row per window and statistic of propagation_tests, on the same calls, against four shuffled logs.
--- The ratio of relays shows where the excess over chance fades, and giant_share where trees percolate.
+-- The ratio of relays shows over what time people are active together, and giant_share where trees percolate.
 -- build: table
 with compared as (
     select
@@ -23,6 +23,7 @@ select
     observed,  -- Its value in the tested calls.
     expected,  -- Its mean in the shuffled logs.
     observed / nullif(expected, 0) as ratio,  -- Observed over expected: 1 is chance.
-    n_people  -- As in propagation_tests.
+    n_people,  -- As in propagation_tests.
+    expected_sd  -- Its standard deviation in the shuffled logs.
 from compared
 order by position, window_s

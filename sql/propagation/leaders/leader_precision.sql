@@ -2,7 +2,7 @@
 -- pooled over the windows of leader_stability.
 -- build: table
 select
-    log,  -- observed or baseline.
+    log,  -- observed, or baseline or by_activity as in leader_stability.
     min_rpis,  -- K, up to 30.
     n_predicted,  -- Predictions made, over all windows.
     "precision",  -- The share of them that came true.

@@ -1,27 +1,41 @@
 -- One row per dissemination leader: a fully logged subscriber who led at least one RPI.
 --
--- Whoever calls a lot leads many RPIs by accident, so the ranking asks how much of a person's calling spreads
--- something, and how fast. The 50 calls and 20 minutes added to their totals keep one lucky run from the top.
+-- Whoever calls a lot leads many RPIs by accident. So the test asks whether, day after day, their bursts go to more
+-- different people, or to rarer ones, than their own calls would in a shuffled order. Those who pass rank first and mass
+-- senders last, and otherwise the order is by evidence times the cube of strength. In strength, the 50 calls and 20
+-- minutes added to their totals keep one lucky run from the top.
 -- build: table
-with totals as (
+with scored as (
     select
-        subscriber_id,
-        sum(n_rpis)::bigint as n_rpis,
-        count(*) as n_days,
-        sum(n_reached)::bigint as n_reached,
-        sum(n_reached - n_rpis) / (sum(span_us) / 60e6 + 20) as reached_per_minute
-    from leader_days
-    group by subscriber_id
+        * exclude (log_evidence),
+        n_reached / (n_calls + 50) * reached_per_minute as strength,
+        if(is_mass_sender, 0, coalesce(log_evidence, 0)) as log_evidence
+    from leader_totals
+    join degrees using (subscriber_id)
+    left join leader_evidence using (subscriber_id)
 ),
 
-scored as (
-    select *, n_reached / (n_calls + 50) * reached_per_minute as strength
-    from totals
-    join degrees using (subscriber_id)
+-- Benjamini and Hochberg's adjustment, over everyone who might have led.
+tested as (
+    select
+        *,
+        exp(-greatest(log_evidence, 0)) as p_value,
+        p_value * (select count(*) from degrees) / count(*) over (order by log_evidence desc) as p_scaled
+    from scored
+),
+
+adjusted as (
+    select
+        *,
+        least(min(p_scaled) over (order by log_evidence), 1) as p_adjusted,
+        p_adjusted <= (select alpha from settings) as is_significant
+    from tested
 )
 
 select
-    row_number() over (order by strength desc, n_rpis desc, subscriber_id) as rank,  -- By strength.
+    row_number() over (
+        order by is_mass_sender, not is_significant, log_evidence + 3 * ln(strength + 1e-9) desc, n_rpis desc, subscriber_id
+    ) as rank,  -- 1 is the clearest leader.
     subscriber_id,  -- The leader.
     number,  -- Their number.
     n_rpis,  -- RPIs that they led.
@@ -30,8 +44,14 @@ select
     n_calls,  -- All the calls that they made or took.
     strength,  -- The share of those calls that reached a child, times the children that they reach in a minute.
     degree,  -- Distinct people whom they called or were called by.
-    coalesce(degree >= least_degree, false) as is_hub  -- Whether that degree is in the top 5% of fully logged subscribers.
-from scored
+    coalesce(degree >= least_degree, false) as is_hub,  -- Whether that degree is in the top 5% of fully logged subscribers.
+    n_people_reached,  -- Their children, each counted once.
+    log_evidence,  -- ln of how much likelier their bursts are if some are runs to different people than if all are ordinary.
+    p_value,  -- 1 over that evidence, which errs upwards.
+    p_adjusted,  -- The false discovery rate among all subscribers at which they stand out.
+    is_significant,  -- Whether that is at most alpha.
+    is_mass_sender  -- Whether half of n_reached or more is from days on which they called 20 or more numbers that never call them.
+from adjusted
 join subscribers using (subscriber_id)
 cross join hub_degree
 order by rank

@@ -6,8 +6,10 @@ with spans as (
     select
         rpi_id,
         any_value(started_at) filter (call_id = rpi_id) as started_at,
-        (max(end_us) - min(start_us)) / 1e6 as duration_s
-    from rpi_calls
+        (max(end_us) - min(start_us)) / 1e6 as duration_s,
+        max(end_us) filter (is_joining) = min(start_us) and min(caller_id) filter (is_joining) = max(caller_id) filter (is_joining)
+            as is_one_sending
+    from (select rpi_id, call_id, subscriber_id is not null as is_joining from forests where is_final)
     join timed_calls using (call_id)
     group by rpi_id
 )
@@ -22,7 +24,8 @@ select
     n_calls,  -- Its calls.
     n_subscribers,  -- Its members.
     depth,  -- Steps from the source to the furthest member.
-    topology  -- star, call_then_star, star_plus_one, chain or other.
+    topology,  -- star, call_then_star, star_plus_one, chain or other.
+    is_one_sending and n_subscribers > 2 and (select tick_s <= 1 from clock) as is_group_message  -- Whether one message to several people reached all its members: one sender, one start and no duration.
 from forest_rpis
 join spans using (rpi_id)
 where is_final

@@ -1,0 +1,150 @@
+"""The Propagation page's pictures of relays: after against before, and against shuffled days."""
+
+import pandas as pd
+
+from calltide.report import charts
+from calltide.report.blocks import Chart, pictures
+from calltide.report.charts import GREY
+from calltide.report.results import Results
+from calltide.report.wording import duration
+
+STATISTICS = {
+    "relays": "Relays",
+    "rpis": "RPIs",
+    "rpi_calls": "Calls in RPIs",
+    "mean_size": "Mean size",
+    "largest_size": "Largest size",
+    "mean_depth": "Mean depth",
+    "deep_rpis": "Deep RPIs",
+    "giant_share": "Largest RPI's share",
+}
+
+
+def lag_chart(results: Results) -> Chart:
+    rows = results.rows("from relay_lags where ratio_low is not null order by to_s")
+    lags = rows.frame
+    spread = charts.whiskers(lags.ratio, lags.ratio_low, lags.ratio_high)
+    return Chart(
+        "After against before",
+        "Above the dotted line, one call prompts another. Whiskers are 95% intervals over people.",
+        rows,
+        charts.figure(
+            [charts.dots(lag_names(lags), lags.ratio, size=8, error_y=spread)],
+            charts.names_axis("Lag, up to"),
+            charts.axis("After / before", rangemode="tozero"),
+            shapes=[charts.rule(y=1)],
+        ),
+    )
+
+
+def count_chart(results: Results) -> Chart:
+    rows = results.rows("""
+        select to_s, n_after / (to_s - from_s) * 60 as after, n_before / (to_s - from_s) * 60 as before
+        from relay_lags
+        qualify sum(n_after + n_before) over () > 0
+        order by to_s
+    """)
+    lags = rows.frame
+    return Chart(
+        "Calls to a third person, by lag",
+        "Made after a call to the same person ended, or ended before it started.",
+        rows,
+        charts.figure(
+            [
+                charts.bars(lag_names(lags), lags.after, "After"),
+                charts.bars(lag_names(lags), lags.before, "Before", GREY),
+            ],
+            charts.names_axis("Lag, up to"),
+            charts.axis("Calls per minute of lag", rangemode="tozero"),
+        ),
+    )
+
+
+def lag_names(lags: pd.DataFrame) -> list[str]:
+    return [duration(seconds) for seconds in lags.to_s]
+
+
+def chance_chart(results: Results) -> Chart:
+    rows = results.rows(
+        "select *, 2 * expected_sd / expected as margin from propagation_tests where ratio is not null"
+    )
+    tests = rows.frame
+    names = tests.statistic.map(STATISTICS)
+    ones = pd.Series(1.0, tests.index)
+    spread = charts.whiskers(ones, (1 - tests.margin).clip(lower=0), 1 + tests.margin)
+    return Chart(
+        "Against shuffled days",
+        "Grey is the range with each caller's days shuffled: two deviations either way.",
+        rows,
+        charts.figure(
+            [
+                charts.dots(ones, names, "Shuffled", GREY, 4, error_x=spread),
+                charts.dots(tests.ratio, names, "This log", size=8),
+            ],
+            charts.axis("Observed / expected", rangemode="tozero"),
+            charts.names_axis(autorange="reversed", categoryarray=list(STATISTICS.values())),
+        ),
+    )
+
+
+SWEEP = "from window_sweep where statistic = $statistic order by window_s"
+
+
+def excess_chart(results: Results) -> Chart:
+    rows = results.rows(SWEEP, statistic="relays")
+    sweep = rows.frame.dropna(subset="ratio")
+    margin = 2 * sweep.expected_sd.clip(lower=sweep.expected**0.5) / sweep.expected
+    ones = pd.Series(1.0, sweep.index)
+    spread = charts.whiskers(ones, (1 - margin).clip(lower=0), 1 + margin)
+    beyond = sweep.window_s[sweep.ratio > 1 + margin]
+    fading = (
+        f"They exceed the shuffled range at windows up to {duration(beyond.max())}."
+        if len(beyond)
+        else "They never exceed the shuffled range."
+    )
+    return Chart(
+        "How long people are active together",
+        f"Relays at other windows. {fading}",
+        rows,
+        charts.figure(
+            [
+                charts.dots(sweep.window_s, ones, "Shuffled", GREY, 4, error_y=spread),
+                charts.dotted_line(sweep.window_s, sweep.ratio, "This log"),
+            ],
+            charts.seconds_axis("Window", sweep.window_s),
+            charts.axis("Observed / expected", rangemode="tozero"),
+            shapes=[charts.rule(x=results.settings["rpi_window_s"])],
+        ),
+    )
+
+
+def percolation_chart(results: Results) -> Chart:
+    rows = results.rows(SWEEP, statistic="giant_share")
+    sweep = rows.frame
+    return Chart(
+        "Where trees percolate",
+        "With too long a window, one tree swallows the day.",
+        rows,
+        charts.figure(
+            [
+                charts.dotted_line(sweep.window_s, sweep.observed, "This log"),
+                charts.line(sweep.window_s, sweep.expected, "Shuffled", GREY, "dash"),
+            ],
+            charts.seconds_axis("Window", sweep.window_s),
+            charts.share_axis("Calls in the day's largest RPI"),
+            shapes=[charts.rule(x=results.settings["rpi_window_s"])],
+        ),
+    )
+
+
+SECTIONS = [
+    pictures(lag_chart, count_chart),
+    pictures(
+        chance_chart,
+        excess_chart,
+        percolation_chart,
+        title="Active together",
+        about="Shared free hours and returned calls beat shuffled days too,"
+        " so these do not show that anything is passed on.",
+    ),
+]

@@ -1,0 +1,16 @@
+-- The days on which a leader called 20 or more numbers that never call them. That is mass sending, and not leading.
+-- build: internal table per subscriber
+with busy as (
+    select subscriber_id, day
+    from outgoing
+    semi join leader_days using (subscriber_id)
+    group by subscriber_id, day
+    having count(*) >= 20
+)
+
+select subscriber_id, day
+from outgoing
+semi join busy using (subscriber_id, day)
+anti join incoming on incoming.subscriber_id = outgoing.subscriber_id and caller_id = callee_id
+group by subscriber_id, day
+having count(distinct callee_id) >= 20

@@ -1,0 +1,18 @@
+-- relay_counts, added over each subscriber's days. An unknown duration hides short lags, so such calls are used only
+-- where under a tenth of the counted calls have a known one.
+-- excess is after less before, with each day divided by the calls made on it: among many calls, one more says little.
+-- build: internal table
+with choice as (
+    select 10 * sum((n_after + n_before) * is_timed::integer) >= sum(n_after + n_before) as is_timed from relay_counts
+)
+
+select
+    subscriber_id,
+    to_s,
+    is_timed,
+    sum(n_after)::bigint as n_after,
+    sum(n_before)::bigint as n_before,
+    stable_sum((n_after - n_before) / n_made) as excess
+from relay_counts
+join choice using (is_timed)
+group by subscriber_id, to_s, is_timed
