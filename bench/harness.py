@@ -51,9 +51,9 @@ def best_seconds(work: Callable[[], object], repeats: int = 5) -> float:
     return min(times)
 
 
-def python(*args: object, env: dict[str, str] | None = None) -> Run:
+def python(*args: object, env: dict[str, str] | None = None, interpreter: Path | str = sys.executable) -> Run:
     """Time a whole Python process, start-up included, and take its peak resident memory."""
-    command = [sys.executable, "-c", MEASURE, sys.executable, *map(str, args)]
+    command = [sys.executable, "-c", MEASURE, str(interpreter), *map(str, args)]
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | (env or {}), check=False)
     if done.returncode:
         raise RuntimeError(done.stdout)

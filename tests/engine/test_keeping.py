@@ -8,6 +8,7 @@ import pytest
 import calltide
 from calltide import CalltideError
 from calltide.engine import job, partitions, runner
+from calltide.engine.steps import step
 from tests.engine.logs import ONLY, assert_same, random_rows, rows, write_log
 
 
@@ -74,7 +75,7 @@ def test_add_recomputes_only_the_new_day_and_the_changed_callers(tmp_path, monke
         cleared[name] == ("day", [(1,)]) for name in ("first_appearances", "calls", "bursts", "forests")
     )
     assert "propagation_tests" not in cleared
-    costly = [name for name in cleared if "costly" in job.step(name).traits]
+    costly = [name for name in cleared if "costly" in step(name).traits]
     assert costly and all(cleared[name] == ("subscriber_id", [(1,)]) for name in costly)
 
 

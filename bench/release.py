@@ -1,0 +1,63 @@
+"""Time and size against release 0.1.1, which is installed from this repository's history."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import duckdb
+
+from bench.harness import WORK, Result, build, python
+from bench.logs import simulated
+
+COMMIT = "e5a0aeb"
+ROOT = Path(__file__).parents[1]
+SAMPLE = ROOT / "data" / "sample.csv"
+# These say more than they did, from tables that are new.
+WIDENED = ("_findings", "unusual_callers")
+
+
+def released_python() -> Path:
+    folder = WORK / COMMIT
+    if not (folder / "bin" / "calltide").exists():
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+        packages = [f"git+{ROOT.as_uri()}@{COMMIT}", "numpy<2.5"]
+        subprocess.run([folder / "bin" / "pip", "install", "--quiet", *packages], check=True)
+    return folder / "bin" / "python"
+
+
+def first_build(interpreter: Path | str) -> float:
+    with TemporaryDirectory() as cache:
+        arguments = ["-m", "calltide", "build", SAMPLE, "-o", Path(cache) / "sample.duckdb"]
+        return python(
+            *arguments, env={"NUMBA_CACHE_DIR": cache, "XDG_CACHE_HOME": cache}, interpreter=interpreter
+        ).seconds
+
+
+def against(work: str, new: float, old: float, unit: str, most: float) -> Result:
+    return Result(
+        work, f"{new / old:.2f} of it ({new:.1f} against {old:.1f} {unit})", str(most), new <= most * old
+    )
+
+
+def run() -> Iterator[Result]:
+    released, old_file, new_file = released_python(), WORK / "released.duckdb", WORK / "scratch.duckdb"
+    yield against(
+        "The first build on a machine", first_build(sys.executable), first_build(released), "s", 0.5
+    )
+    python("-m", "calltide", "build", SAMPLE, "-o", old_file, interpreter=released)  # Both compile.
+    build(SAMPLE)
+    size = new_file.stat().st_size / 1e6
+    yield Result("The sample's file", f"{size:.1f} MB", "8 MB", size < 8)
+
+    log = simulated("nightly", subscribers=13_000, days=91, calls_per_day=7.5, seed=7)
+    old = python("-m", "calltide", "build", log, "-o", old_file, interpreter=released).seconds
+    yield against("A default build", build(log).seconds, old, "s", 1)
+    n_calls = len(duckdb.read_parquet(str(log)))
+    sizes = (each.stat().st_size / n_calls for each in (new_file, old_file))
+    yield against(f"The file, for {n_calls:,} calls", *sizes, "bytes a call", 0.5)
+    with duckdb.connect(str(old_file), read_only=True) as con:
+        tables = [name for (name,) in con.execute("show tables").fetchall() if not name.endswith(WIDENED)]
+    same = build(log, "--only", ",".join(tables), "--set", "models=threshold,likelihood,best")
+    yield against("The tables that it builds", same.seconds, old, "s", 0.5)
