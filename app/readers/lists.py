@@ -1,152 +1,149 @@
-"""The files that go beside a log: churn labels, lists of numbers, and facts about people."""
+"""The files that go beside a log: lists of numbers, churn labels, and facts about people."""
 
-import math
 import re
 from dataclasses import replace
-from datetime import date, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-import duckdb
-
+from calltide.database.quoting import literal
+from calltide.database.session import Connection, column
 from calltide.errors import CalltideError
-from calltide.readers import grids, times
-from calltide.readers.durations import decimal_mark, parse_duration
+from calltide.readers import containers, header, rules, text, times
+from calltide.readers.containers import Body, blaming
+from calltide.readers.header import Table
+from calltide.readers.layout import decimal_mark
 from calltide.readers.numbers import canonical_numbers
 from calltide.readers.options import ReadOptions
-from calltide.readers.text import Row
-from calltide.readers.vocabulary import BLANK, COLUMN_NAMES, plain
+from calltide.readers.samples import Samples
+from calltide.readers.text import Arrow
+from calltide.readers.vocabulary import COLUMN_NAMES, LIST_NAMES, plain
 
-if TYPE_CHECKING:
-    import pyarrow
-
-_NUMBER_NAMES = [
-    "number",
-    "phonenumber",
-    "msisdn",
-    *COLUMN_NAMES["owner"],
-    "phone",
-    "caller",
-    "customerid",
-    "id",
-]
-_DATE_NAMES = ["churnedon", "churndate", "churnedat", "datechurned", "churned", "date", "day", "enddate"]
+_NUMBER_NAMES = [*LIST_NAMES["number"], *COLUMN_NAMES["owner"], *LIST_NAMES["vague_number"]]
 
 
-def read_churn_labels(con: duckdb.DuckDBPyConnection, path: Path, options: ReadOptions) -> "pyarrow.Table":
+def read_numbers(con: Connection, path: Path, options: ReadOptions) -> Arrow:
+    """A row (spelling) for each number in a list, which may have a header and other columns."""
+    with blaming(path):
+        number = _column(_load(con, path, options, least=1), _NUMBER_NAMES, 0)
+        query = f"select id as spelling from list_cells where place = {number} and id notnull order by line"
+        return con.sql(query).to_arrow_table()
+
+
+def read_churn_labels(con: Connection, path: Path, options: ReadOptions) -> Arrow:
     """A row (spelling, churned_on) for each number that has a date. A blank date is somebody who stayed."""
-    import pyarrow
+    with blaming(path):
+        table = _load(con, path, options, least=2)
+        day = _column(table, LIST_NAMES["churned_on"], 1)
+        rows = f"""from ({_dates(con, day, options)}) as dates join list_cells as numbers using (line)
+            where numbers.place = {_column(table, _NUMBER_NAMES, 0 if day else 1)}"""
+        for line, cell in con.execute(
+            f"select line, dates.id {rows} and value is null order by 1"
+        ).fetchall():
+            raise CalltideError(f"line {line:,} has no date such as 2024-05-31, but {cell[:40]!r}.")
+        query = f"select numbers.id as spelling, value::date as churned_on {rows} order by line"
+        return con.sql(query).to_arrow_table()
 
-    with grids.blaming(path):
-        labels = _labels(grids.all_rows(con, path, options.encoding))
-        texts = {text for _, _, text in labels}
-        order = times.spelling_of([], options.time_format, None).order
-        allowed = times.orders_allowed(texts)
-        if allowed is not None and len(allowed) == 1:
-            order = allowed[0]
-        elif allowed is not None and order is None:
-            raise times.ambiguous_order(min(texts))
-        dates = {text: _date(text, order) for text in texts}
-        for line, _, text in labels:
-            if dates[text] is None:
-                raise CalltideError(f"line {line:,} has no date such as 2024-05-31, but {text[:40]!r}.")
-    return pyarrow.table(
-        {
-            "spelling": pyarrow.array([number for _, number, _ in labels], pyarrow.string()),
-            "churned_on": pyarrow.array([dates[text] for _, _, text in labels], pyarrow.date32()),
-        }
+
+def read_attributes(con: Connection, path: Path, options: ReadOptions) -> Arrow:
+    """A row (spelling, attribute, value, kind) for each number and each other column."""
+    with blaming(path):
+        table = _load(con, path, options, least=2)
+        number = _column(table, _NUMBER_NAMES, 0)
+        people = f"(select line, id as spelling from list_cells where place = {number})"
+        numbers = canonical_numbers(con, f"(select distinct spelling from {people})", options)
+        facts = " union all ".join(
+            f"""select spelling, number, {literal(table.label(place))} as attribute, value, '{kind}' as kind
+            from {people} join {numbers} using (spelling) left join ({values}) using (line)
+            where number notnull"""
+            for place in range(table.body.width)
+            if place != number and (not table.body.header or table.body.header[place])
+            for kind, values in [_values(con, table, place, options)]
+        )
+        con.execute(f"create or replace temp table list_cells as {facts}")
+        clashes = "select number, attribute from list_cells group by all having min(value) <> max(value)"
+        for who, what in con.execute(f"{clashes} order by all limit 1").fetchall():
+            raise CalltideError(f"{who} has rows that disagree on {what!r}. Keep one row for each number.")
+        return con.sql("""
+            select min(spelling) as spelling, attribute, max(value) as value, kind from list_cells
+            group by number, attribute, kind order by all""").to_arrow_table()
+
+
+def _load(con: Connection, path: Path, options: ReadOptions, least: int) -> Table:
+    """Fills `list_cells` with each cell's `line`, `place` and text (`id`), which is NULL if it is blank."""
+    container, head = next(iter(containers.heads(con, path, options.encoding, is_list=True)), (None, []))
+    if container and least == 1 and container.separator.startswith(" "):  # Numbers hold spaces.
+        container = replace(container, separator=",")
+        head = containers.head(text.first_rows(path, container.encoding, ","))
+    full = [row for row in head if sum(map(bool, row[1])) >= least and not header.is_comment(row[1])]
+    if not container or not full:
+        raise CalltideError(
+            "it needs " + ("two columns: a number, and a fact." if least > 1 else "a number.")
+        )
+    width = header.usual_width(full)
+    full = [row for row in full if len(row[1]) >= width]
+    named = [
+        row
+        for row in full[:20]
+        if {*map(plain, row[1])} & {*_NUMBER_NAMES} and not any(map(header.is_value, row[1]))
+    ]
+    has_digits = [bool(re.search(r"\d", "".join(cells[:2]))) for _, cells in full]
+    if named or full[0][0] == 0 or (not has_digits[0] and (least > 1 or all(has_digits[1:] or [False]))):
+        table = header.below(container, head, head.index((named or full)[0]))
+    else:
+        table = Table(container, Body(full[0][0], width, width, []), [])
+    places = range(table.body.width)
+    con.execute("create or replace temp table list_cells (line bigint, place integer, id varchar)")
+    for cells in containers.cells(con, container, table.body, places):
+        for place in places:
+            rows = f"select line, {place} as place, c{place} as list_cell from ({cells})"
+            con.execute(
+                "insert into list_cells " + rules.apply(rows, "identifiers", "list_cells", role="list")
+            )
+    return table
+
+
+def _column(table: Table, usual: list[str], otherwise: int) -> int:
+    names = [plain(name) for name in table.body.header]
+    return next((names.index(name) for name in usual if name in names), otherwise)
+
+
+def _cells(place: int) -> str:
+    return f"select *, id as list_cell, '' as list_clock from list_cells where place = {place} and id > ''"
+
+
+def _dates(con: Connection, place: int, options: ReadOptions) -> str:
+    samples = Samples(con)
+    texts = column(
+        con, f"select distinct regexp_replace(id, ' \\d+:.*', '') from ({_cells(place)}) order by 1"
+    )
+    dates = times.open_dates(texts, samples)
+    orders = times.proven_orders(dates)
+    order = orders.pop() if len(orders) == 1 else times.order_in(options.time_format)
+    if not order and any(a != b for a, b, _ in dates):
+        raise CalltideError(times.unclear_order(texts[0]) + " Or write them as 2024-05-31.")
+    is_unix = all(re.fullmatch(r"\d{10}", text) for text in texts)
+    spelling = times.spelling_of([], "unix" if is_unix else None, order, samples)
+    return (
+        f"select line, id, list_wall::date::varchar as value from ({spelling.apply(_cells(place), 'list')})"
     )
 
 
-def _labels(rows: list[Row]) -> list[tuple[int, str, str]]:
-    """Line, number and date, from the columns with the usual names, or else the first two."""
-    rows = [row for row in rows if sum(map(bool, row[1])) and not grids.is_comment(row[1], len(rows[-1][1]))]
-    first = next((i for i, (_, cells) in enumerate(rows) if sum(map(bool, cells)) > 1), None)
-    if first is None:
-        raise CalltideError("churn labels need two columns: a number, and the date on which it left.")
-    names = [plain(cell) for cell in rows[first][1]]
-    day = next((names.index(name) for name in _DATE_NAMES if name in names), 1)
-    number = next((names.index(name) for name in _NUMBER_NAMES if name in names), 0 if day else 1)
-    has_header = not times.shape(rows[first][1][day])
-    return [
-        (line, cells[number], cells[day])
-        for line, cells in rows[first + has_header :]
-        if len(cells) > max(number, day) and cells[day].lower() not in BLANK
-    ]
-
-
-def _date(text: str, order: str | None) -> date | None:
-    if text.isascii() and text.isdigit() and len(text) == 10:
-        return date(1970, 1, 1) + timedelta(seconds=int(text))
-    parsed = times.parse_time(text, order)
-    return parsed[0].date() if parsed else None
-
-
-def _table(rows: list[Row], least: int) -> tuple[list[str], int, list[list[str]]]:
-    """The header, the number's column and the records."""
-    rows = [row for row in rows if any(row[1]) and not grids.is_comment(row[1], len(rows[-1][1]))]
-    full = [cells for _, cells in rows if sum(map(bool, cells)) >= least]
-    if not full:
-        raise CalltideError("it needs a number on each line" + ", and then facts about it." * (least > 1))
-    for cells in full[:20]:
-        names = [plain(cell) for cell in cells]
-        if column := [names.index(name) for name in _NUMBER_NAMES if name in names]:
-            return cells, column[0], full[full.index(cells) + 1 :]
-    if least > 1 or (not re.search(r"\d", full[0][0]) and re.search(r"\d", full[-1][0])):
-        return full[0], 0, full[1:]
-    return [], 0, full
-
-
-def read_numbers(con: duckdb.DuckDBPyConnection, path: Path, options: ReadOptions) -> "pyarrow.Table":
-    """A row (spelling) for each number in a list, which may have a header and other columns."""
-    import pyarrow
-
-    with grids.blaming(path):
-        grid = grids.samples(con, path, options.encoding)[0][0]
-        rows = grids.all_rows(con, path, options.encoding)
-        if len(grid.separator) > 1:
-            rows = list(grids.rows(replace(grid, separator=",")))
-        _, column, records = _table(rows, 1)
-    spellings = [cells[column].strip() for cells in records if len(cells) > column]
-    return pyarrow.table({"spelling": pyarrow.array(spellings, pyarrow.string())})
-
-
-def read_attributes(con: duckdb.DuckDBPyConnection, path: Path, options: ReadOptions) -> "pyarrow.Table":
-    """A row (spelling, attribute, value, kind) for each number and each other column."""
-    import pyarrow
-
-    with grids.blaming(path):
-        header, number, records = _table(grids.all_rows(con, path, options.encoding), 2)
-        records = [cells + [""] * len(header) for cells in records]
-        facts = []
-        for column, name in enumerate(header):
-            if name and column != number:
-                kind, values = _values({cells[column] for cells in records}, options)
-                facts += [(cells[number], name, values.get(cells[column]), kind) for cells in records]
-        schema = pyarrow.schema(dict.fromkeys(["spelling", "attribute", "value", "kind"], pyarrow.string()))
-        table = pyarrow.Table.from_pylist([dict(zip(schema.names, f, strict=True)) for f in facts], schema)
-        con.register("facts", table)
-        numbers = canonical_numbers(con, "(select distinct spelling from facts)", options)
-        rows = f"from facts join {numbers} using (spelling) where number is not null"
-        for who, what in con.execute(
-            f"select number, attribute {rows} group by all having count(distinct value) > 1 order by all"
-        ).fetchall():
-            raise CalltideError(f"{who} has rows that disagree on {what!r}. Keep one row for each number.")
-        return con.sql(
-            f"select min(spelling) as spelling, attribute, max(value) as value, kind {rows} "
-            "group by number, attribute, kind order by all"
-        ).to_arrow_table()
-
-
-def _values(cells: set[str], options: ReadOptions) -> tuple[str, dict[str, str]]:
-    texts = {text for text in cells if text.lower() not in BLANK}
-    if texts and all(times.shape(text) in ("date", "moment") for text in texts):
-        orders = times.orders_allowed(texts)
-        order = orders[0] if orders and len(orders) == 1 else None
-        return "date", {text: str(day) for text in texts if (day := _date(text, order))}
-    if texts and all(re.fullmatch(r"-?(?!0\d)\d[\d., ]*", text) for text in texts):
-        mark = options.decimal or decimal_mark(texts) or (None if "," in "".join(texts) else ".")
-        numbers = {text: parse_duration(text, 1, mark) or 0 for text in texts}
-        if not any(map(math.isnan, numbers.values())):
-            return "number", {text: f"{number:.15g}" for text, number in numbers.items()}
-    return "category", {text: text for text in texts}
+def _values(con: Connection, table: Table, place: int, options: ReadOptions) -> tuple[str, str]:
+    """A column's kind, and a query for its values. Leading zeros make a code, such as a postcode."""
+    texts = column(con, f"select distinct id from ({_cells(place)}) order by 1")
+    if texts and all(
+        look.shape in ("date", "moment") for look in Samples(con).looks(texts[:: len(texts) // 200 + 1])
+    ):
+        return "date", _dates(con, place, options)
+    if texts and all(re.fullmatch(r"[-−]?(?!0\d)\d[\d.,'\s]*([Ee][-+]?\d+)?", text) for text in texts):
+        mark = options.decimal or decimal_mark(texts, table.container.separator)
+        rows = rules.apply(_cells(place), "decimals", role="list", decimal_mark=mark)
+        unread = con.execute(
+            f"select id, list_has_unclear_mark from ({rows}) where list_number is null"
+        ).fetchall()
+        if not unread:
+            return "number", f"select line, printf('%.15g', list_number) as value from ({rows})"
+        if all(is_unclear for _, is_unclear in unread):
+            raise CalltideError(
+                f"{unread[0][0]} may have a decimal mark or not. Give --decimal . or --decimal ,"
+            )
+    return "category", f"select line, id as value from ({_cells(place)})"

@@ -1,259 +1,307 @@
-"""Parses each source into one row for each of its rows, and keeps them for `parsed_rows`.
+"""Reads a log: each source's cells are stored once, and a query says what they mean.
 
-| Column | Holds |
-|---|---|
-| `line` | The row's line in the source |
-| `caller`, `callee` | As spelled |
-| `logged_by_caller` | In a phone's log, whether the row is outgoing |
-| `instant`, `started_at` | The start, in UTC where the zone is known, and on the local clock |
-| `ring_s`, `duration_s` | Seconds before the answer, and of talk |
-| `cell`, `is_text` | The caller's cell, and whether it is a text |
-| `utc_offset_s` | How far ahead of UTC the time says it is |
-| `reason` | Why the row is not a call, if it is not |
+survey.py and roles.py find the table and its columns from the first rows. The columns that have a role are
+then kept as Parquet, unless the source is Parquet already. sql/reading does the rest.
 """
 
-import codecs
-import hashlib
-import re
-import zoneinfo
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-
-import duckdb
+from typing import Any, NamedTuple
 
 from calltide.database.quoting import literal, parquet_rows
-from calltide.database.session import open_session, value
+from calltide.database.session import Connection, open_session
 from calltide.errors import CalltideError
-from calltide.readers import grids, scanning, times
-from calltide.readers.columns import find_roles
-from calltide.readers.date_order import open_dates, settle
-from calltide.readers.layout import Layout, describe, lay_out, survey
+from calltide.readers import containers, rules, times
+from calltide.readers.containers import Body, Container, blaming
+from calltide.readers.header import Table
+from calltide.readers.layout import Layout, columns_of, describe, lay_out, time_sample
 from calltide.readers.options import ReadOptions
-from calltide.readers.parsing import OTHER_HEADER, UNREADABLE, Parser
+from calltide.readers.owners import find_owners
+from calltide.readers.roles import Roles, find_roles, likely_times
+from calltide.readers.samples import Meaning, Samples
 from calltide.readers.sources import Source
-from calltide.readers.time_columns import local_zone
+from calltide.readers.survey import MARKS, check_options, option_marks, survey
 
-# A file this short may be mostly footer, so it is judged together with the other files.
-_FEW_ROWS = 10
-_LARGE_BYTES = 1_000_000
-_UTC, _RELATIVE = "UTC", "relative"  # The clocks that give no local time.
-
-
-@dataclass(frozen=True)
-class Job:
-    layout: Layout
-    reading: dict[str, str]
-    path: Path
+Run = Callable[[Callable[[Connection, Any], Any], list[Any]], list[Any]]
+_FEW_ROWS = 10  # A file this short may be mostly footer, so it is judged together with the other files.
+_LARGE_BYTES = 5_000_000
+_UTC, _RELATIVE = "UTC", "relative"
+_NO_ROWS = """select 0::bigint as source_index, 0::bigint as line, '' as caller, '' as callee,
+    true as logged_by_caller, null::timestamp as instant, instant as started_at, 0::double as ring_s,
+    ring_s as duration_s, '' as cell, true as is_text, '' as reason limit 0"""
 
 
 @dataclass(frozen=True)
 class Staged:
     name: str
-    path: Path
     rows: int
     has_local_time: bool
     reading: dict[str, str]
-    implied: str  # The columns that the file at `path` leaves out, as SQL.
-    query: str | None = None  # Stands in for the file at `path`, where the source needs no copy.
-    unreadable: int = 0
-    complaint: str = ""  # What to tell the user if too many rows are unreadable.
+    query: str  # For its rows, and those of the other sources that have its layout.
+
+
+class Tally(NamedTuple):
+    """A row of tallies.sql."""
+
+    fault: str | None
+    doubt: str | None
+    has_offset: bool | None  # False for UTC, and None for no zone.
+    n_rows: int
+    line: int
+
+
+@dataclass
+class Input:
+    """What is known of one source so far."""
+
+    index: int
+    table: Table
+    options: ReadOptions
+    roles: Roles = field(default_factory=dict)
+    files: list[Path] = field(default_factory=list)  # Its cells.
+    owner: str | None = None
+    reading: dict[str, str] = field(default_factory=dict)
+    layout: Layout | None = None
+    query: str = _NO_ROWS
+    tallies: list[Tally] = field(default_factory=list)
+
+    @property
+    def source(self) -> Source:
+        return self.table.container.source
+
+    @property
+    def n_rows(self) -> int:
+        return sum(tally.n_rows for tally in self.tallies)
+
+    @property
+    def n_unreadable(self) -> int:
+        return sum(tally.n_rows for tally in self.tallies if tally.fault)
 
 
 def stage_all(
     sources: Sequence[Source],
     options: ReadOptions,
     folder: Path,
-    run: Callable[[Callable[[duckdb.DuckDBPyConnection, Job], Staged], list[Job]], list[Staged]],
+    run: Run,
     earlier: Sequence[dict[str, str]] = (),
     usual: ReadOptions | None = None,
 ) -> list[Staged]:
-    """Stages each source. The `earlier` files' readings may settle the order of day and month."""
-    options = replace(usual or options, **{k: v for k, v in asdict(options).items() if v is not None})
+    """`earlier` are the readings of the files already in the log, and `usual` the first build's options."""
     with open_session(threads=1) as con:
-        _check(con, options)
-        jobs = _plan(con, sources, options, folder, earlier)
-    staged = run(stage, jobs)
-    is_mostly_unreadable = sum(file.unreadable for file in staged) * 2 > sum(file.rows for file in staged)
-    for source, file in zip(sources, staged, strict=True):
-        if file.unreadable * 2 > file.rows and (file.rows > _FEW_ROWS or is_mostly_unreadable):
-            with grids.blaming(source):
-                raise CalltideError(file.complaint)
-    return staged
-
-
-def _check(con: duckdb.DuckDBPyConnection, options: ReadOptions) -> None:
-    if options.timezone is not None:
-        try:
-            zoneinfo.ZoneInfo(options.timezone)
-            value(con, "select timezone(?, timestamp '2000-01-01')::varchar", options.timezone)
-        except (KeyError, ValueError, OSError, duckdb.Error) as error:
-            raise CalltideError(
-                f"--timezone {options.timezone!r} is not a time zone. Give a name such as Europe/London."
-            ) from error
-    if options.time_format is not None and options.time_format not in times.COUNTS:
-        remedy = f"Give a pattern such as '%d/%m/%Y %H:%M:%S', or one of {', '.join(times.COUNTS)}."
-        if "%y" not in options.time_format.lower() or "%Z" in options.time_format:
-            raise CalltideError(f"--time-format needs a year (%Y), and cannot read a zone's name. {remedy}")
-        try:
-            value(con, f"select try_strptime('', {literal(options.time_format)})::varchar")
-        except duckdb.Error as error:
-            raise CalltideError(
-                f"--time-format {options.time_format!r} is not a pattern. {remedy}"
-            ) from error
-    if options.decimal not in (None, ".", ","):
-        raise CalltideError("--decimal is either . or ,")
-    try:
-        b"0000".decode(codecs.lookup(options.encoding or "utf-8").name, "replace")
-    except LookupError as error:
-        raise CalltideError(
-            f"--encoding {options.encoding!r} is unknown. Give a name such as cp1252."
-        ) from error
-
-
-def _plan(
-    con: duckdb.DuckDBPyConnection,
-    sources: Sequence[Source],
-    options: ReadOptions,
-    folder: Path,
-    earlier: Sequence[dict[str, str]],
-) -> list[Job]:
-    surveys = []
-    for source in sources:
-        with grids.blaming(source):
-            grid, table = survey(con, source, options)
-            roles = find_roles(table, options)
-            scratch = folder / "dates.csv"
-            dates = set() if options.time_format else open_dates(con, grid, table, roles["start"][0], scratch)
-            surveys.append((grid, table, roles, dates))
-    _check_owners([grid.source for grid, _, roles, _ in surveys if "other" in roles and "owner" not in roles])
-    orders = settle([dates for *_, dates in surveys], {r["date order"] for r in earlier if "date order" in r})
-    jobs = []
-    for index, ((grid, table, roles, dates), settled) in enumerate(zip(surveys, orders, strict=True)):
-        with grids.blaming(grid.source):
-            if not settled and times.orders_allowed(dates) is not None:
-                raise times.ambiguous_order(table.values(*roles["start"])[0])
-            layout = lay_out(grid, table, roles, options, settled[0] if settled else None)
-        reading = describe(layout, table, options) | (
-            {"date order settled by": settled[1]} if settled else {}
-        )
-        # The name changes with the file and its reading, so that a resumed build never takes stale rows.
-        digest = hashlib.sha256(repr(layout).encode(errors="replace")).hexdigest()[:16]
-        jobs.append(Job(layout, reading, folder / f"rows-{index}-{digest}.parquet"))
-    return jobs
-
-
-def _check_owners(phone_logs: list[Source]) -> None:
-    """The logs ann/calls.csv and bob/calls.csv must not become those of one person named calls."""
-    paths = [
-        log for log in phone_logs if isinstance(log, Path) and re.search("(?i)call|log|export", log.name)
-    ]
-    names = [path.name for path in paths]
-    if len(names) > 1 and len(set(names)) == 1:
-        raise CalltideError(
-            f"The owner of a phone's log is its file's name, and {len(names)} files are named {names[0]}. "
-            "Name each after its owner, or name a column with --owner."
-        )
-
-
-def stage(con: duckdb.DuckDBPyConnection, job: Job) -> Staged:
-    layout = job.layout
-    parser = Parser(layout)
-    with grids.blaming(layout.grid.source):
-        query = _in_place(parser)
-        if not query:
-            _write(con, parser, job.path)
-        counts = con.execute(f"""
-            select
-                case when reason ^@ '{UNREADABLE}' then reason end as fault,
-                count(*), min(line), count(utc_offset_s), count(nullif(utc_offset_s, 0))
-            from ({query or _written([job.path])})
-            group by fault
-            order by 2 desc, fault""").fetchall()
-        for fault, _, line, *_ in counts:
-            if fault == OTHER_HEADER:
-                raise CalltideError(f"line {line:,} is a header with other columns. Split the file there.")
-    n_rows, n_stated, n_offsets = (sum(row[column] for row in counts) for column in (1, 3, 4))
-    faults = [row[:3] for row in counts if row[0]]
-    unreadable = sum(count for _, count, _ in faults)
-    clock = _clock(layout, n_stated * 2 > n_rows - unreadable, n_offsets > 0)
-    return Staged(
-        name=grids.name_of(layout.grid.source),
-        path=job.path,
-        rows=n_rows,
-        has_local_time=clock not in (_UTC, _RELATIVE),
-        reading=job.reading | {"clock": clock},
-        implied="".join(f"{sql} as {name}, " for name, sql in parser.implied().items()),
-        query=query,
-        unreadable=unreadable,
-        complaint=_complaint(parser, unreadable, n_rows, faults[0][0], faults[0][2]) if faults else "",
-    )
+        check_options(con, options)
+        samples = Samples(con)
+        inputs = _survey_all(sources, options, usual or ReadOptions(), earlier, samples)
+        copies = [
+            (i.table.container, i.table.body, columns_of(i.roles), folder / str(i.index)) for i in inputs
+        ]
+        for each, files in zip(inputs, run(store_cells, copies), strict=True):
+            each.files = files
+        _name_owners([each for each in inputs if "other" in each.roles and "owner" not in each.roles])
+        groups = _lay_out_all(inputs, _date_orders(inputs, earlier, samples, run), samples, run)
+        tasks = [_interpreting(layout, group, folder) for layout, group in groups]
+        for (layout, group), (query, tallies) in zip(groups, run(interpret, tasks), strict=True):
+            for index, *tally in tallies:
+                inputs[index].tallies.append(Tally(*tally))
+            for each in group:
+                each.layout, each.query = layout, query
+        is_mostly_unreadable = sum(each.n_unreadable * 2 - each.n_rows for each in inputs) > 0
+        return [_verdict(con, each, is_mostly_unreadable) for each in inputs]
 
 
 def parsed_rows(staged: Sequence[Staged]) -> str:
-    """A query for the rows of all the sources, with each one's `source_index`, from 0."""
-    queries = [
-        f"select {i} as source_index, * from ({file.query})" for i, file in enumerate(staged) if file.query
-    ]
-    for implied in dict.fromkeys(file.implied for file in staged if not file.query):
-        written = {
-            i: file.path for i, file in enumerate(staged) if not file.query and file.implied == implied
-        }
-        index = f"{list(written)}[file_index::bigint + 1] as source_index, "
-        queries.append(_written(list(written.values()), index + implied))
+    """A query for the rows of all that `stage_all` gave. parsed_rows.sql lists its columns."""
+    queries = dict.fromkeys(file.query for file in staged) or [_NO_ROWS]
     return " union all by name ".join(f"({query})" for query in queries)
 
 
-def _in_place(parser: Parser) -> str | None:
-    """A query that reads a large, typed Parquet file where it lies: a copy costs more than the parsing."""
-    grid = parser.layout.grid
-    if grid.container != "Parquet" or not grid.version or grid.version[0] < _LARGE_BYTES:
-        return None
-    query = parser.query(scanning.parquet_cells(Path(grid.source), parser.layout.columns))
-    return (
-        f"select line_offset as line, * exclude (line_offset) from ({query})"
-        if parser.is_built_in(query)
-        else None
+def store_cells(con: Connection, task: tuple[Container, Body, list[int], Path]) -> list[Path]:
+    container, body, columns, stem = task
+    if container.kind in ("Parquet", "empty"):
+        return [Path(container.source).absolute()] if container.types else []
+    files: list[Path] = []
+    with blaming(container.source):
+        for query in containers.cells(con, container, body, columns):
+            files.append(stem.absolute().with_name(f"cells-{stem.name}-{len(files)}.parquet"))
+            _store(con, query, files[-1])
+    return files
+
+
+def interpret(con: Connection, task: tuple[Source, str, Path | None]) -> tuple[str, list[Any]]:
+    """A query for the parsed rows, which are kept if there is a path for them, and their tallies."""
+    source, query, path = task
+    with blaming(source):
+        if path:
+            _store(con, query, path)
+            query = f"from {parquet_rows([path])}"
+        tallies = con.execute(rules.apply(query, "tallies")).fetchall()
+    return f"select columns(lambda name: not name ^@ 'tally_') from ({query})", tallies
+
+
+def _store(con: Connection, query: str, path: Path) -> None:
+    """Compression and dictionaries cost more than they save in a file that is soon deleted."""
+    plain = "compression uncompressed, dictionary_size_limit 0, parquet_version v2, preserve_order true"
+    con.execute(f"copy ({query}) to {literal(path)} ({plain})")
+
+
+def _interpreting(layout: Layout, group: list[Input], folder: Path) -> tuple[Source, str, Path | None]:
+    """Large Parquet is read where it lies each time, which costs less than a copy."""
+    first = group[0]
+    is_large = first.table.container.kind == "Parquet" and first.files[0].stat().st_size > _LARGE_BYTES
+    query = rules.apply(layout.judged(_cells(group)), "parsed_rows", **layout.values)
+    return first.source, query, None if is_large else folder.absolute() / f"rows-{first.index}.parquet"
+
+
+def fetch(con: Connection, task: tuple[Source, str]) -> list[Any]:
+    with blaming(task[0]):
+        return con.execute(task[1]).fetchall()
+
+
+def _survey_all(
+    sources: Sequence[Source],
+    options: ReadOptions,
+    usual: ReadOptions,
+    earlier: Sequence[dict[str, str]],
+    samples: Samples,
+) -> list[Input]:
+    inputs, texts = [], []
+    for index, source in enumerate(sources):
+        with blaming(source):
+            inputs.append(Input(index, *survey(source, options, usual, earlier, samples)))
+            texts += likely_times(inputs[-1].table, inputs[-1].options) if inputs[-1].table.records else []
+    samples.learn(texts)
+    for each in inputs:
+        with blaming(each.source):
+            is_empty = each.table.container.kind == "empty"
+            each.roles = {} if is_empty else find_roles(each.table, each.options, samples)
+    samples.learn(
+        time for each in inputs if each.roles for time in time_sample(each.table, each.roles["start"])
     )
+    return inputs
 
 
-def _write(con: duckdb.DuckDBPyConnection, parser: Parser, path: Path) -> None:
-    def copy(cells: str) -> tuple[int, None]:
-        # Compression and large dictionaries cost more than they save in a file that is read twice.
-        ((n_rows,),) = con.execute(f"""
-            copy (
-                select columns(lambda name: name not in {list(parser.implied())}) from ({parser.query(cells)})
-            ) to {literal(path.absolute())} (
-                format parquet, preserve_order true, compression uncompressed, dictionary_size_limit 4096,
-                write_bloom_filter false
-            )""").fetchall()
-        return n_rows, None
-
-    layout = parser.layout
-    with parser.registered(con):
-        scanning.scan(con, layout.grid, layout.body, layout.columns, path.with_suffix(".csv"), copy)
+def _name_owners(logs: list[Input]) -> None:
+    if not all(isinstance(each.source, Path) for each in logs):
+        raise CalltideError(
+            "The table is a phone's log, and no column is known to hold its owner. Give --owner."
+        )
+    for each, owner in zip(logs, find_owners([each.source for each in logs]), strict=True):
+        each.owner, each.reading = owner, {"owner": "the file's name"}
 
 
-def _written(paths: list[Path], more_columns: str = "") -> str:
-    """Numbering rows while reading would hold DuckDB to one thread, so lines come from the copy."""
-    return f"""select {more_columns} file_row_number + line_offset as line, * exclude (line_offset)
-        from {parquet_rows(paths)}"""
+def _cells(group: list[Input]) -> str:
+    """A query for the stored cells of inputs that have the same columns."""
+    files = {path: each for each in group for path in each.files}
+    more = "".join(
+        f", {literal(values[0])} as {name}"
+        if len(group) == 1
+        else f", {literal(values)}[file_index::bigint + 1] as {name}"
+        for name, values in (
+            ("source_index", [each.index for each in files.values()]),
+            ("owner", [each.owner for each in files.values()]),
+        )
+    )
+    if group[0].table.container.kind == "Parquet":
+        return containers.typed_cells(
+            parquet_rows(files), "file_row_number + 1", columns_of(group[0].roles), more
+        )
+    return f"select *{more} from {parquet_rows(files)}"
 
 
-def _clock(layout: Layout, is_stated: bool, has_offsets: bool) -> str:
-    if zone := local_zone(layout, "start"):
-        return f"local, in {zone}"
-    if layout.spellings["start"].count == "seconds":
+def _date_orders(
+    inputs: list[Input], earlier: Sequence[dict[str, str]], samples: Samples, run: Run
+) -> list[str | None]:
+    """The whole of a column is searched for a day above 12, unless its sample has one."""
+    texts = [
+        each.table.sample(each.roles["start"][0]) if each.files and not each.options.time_format else []
+        for each in inputs
+    ]
+    dates = [times.open_dates(sample, samples) for sample in texts]
+    unproven = [each for each in inputs if dates[each.index] and not times.proven_orders(dates[each.index])]
+    search = r"select distinct regexp_extract(c{}::varchar, '\d+[-/.] ?\d+[-/.] ?\d+') from ({})"
+    found = run(
+        fetch, [(each.source, search.format(each.roles["start"][0], _cells([each]))) for each in unproven]
+    )
+    samples.learn(date for rows in found for (date,) in rows if date)
+    for each, rows in zip(unproven, found, strict=True):
+        dates[each.index] = times.open_dates([date for (date,) in rows if date], samples)
+    settled = times.settle_orders(dates, (r["date order"] for r in earlier if "date order" in r))
+    for each, order in zip(inputs, settled, strict=True):
+        each.reading |= {"date order settled by": order[1]} if order else {}
+        if not order and any(a != b for a, b, _ in dates[each.index]):
+            with blaming(each.source):
+                raise CalltideError(times.unclear_order(time_sample(each.table, each.roles["start"])[0]))
+    return [order[0] if order else None for order in settled]
+
+
+def _lay_out_all(
+    inputs: list[Input], orders: list[str | None], samples: Samples, run: Run
+) -> list[tuple[Layout, list[Input]]]:
+    layouts, groups = {}, defaultdict(list)
+    for each, order in zip(inputs, orders, strict=True):
+        each.reading[MARKS] = option_marks(each.table, each.options)
+        if each.files:
+            with blaming(each.source):
+                layout = lay_out(each.table, each.roles, each.options, order, samples)
+            key = repr(
+                (layout, each.table.container.types, each.table.container.kind, each.table.body.header)
+            )
+            layouts[key] = layout
+            groups[key].append(each)
+    worded = [key for key in groups if layouts[key].values["word_columns"]]
+    found = run(fetch, [(groups[key][0].source, layouts[key].words(_cells(groups[key]))) for key in worded])
+    for key, rows in zip(worded, found, strict=True):
+        layouts[key] = replace(layouts[key], meanings=tuple(Meaning(*row) for row in rows or [[""]]))
+    return [(layouts[key], group) for key, group in groups.items()]
+
+
+def _verdict(con: Connection, each: Input, is_mostly_unreadable: bool) -> Staged:
+    clock = "wall clock"
+    if each.layout:
+        _refuse_if_unsound(con, each, each.layout, is_mostly_unreadable)
+        clock = _clock(each, each.layout)
+        each.reading = (
+            describe(each.table, each.roles, each.layout, each.options) | each.reading | {"clock": clock}
+        )
+    name = containers.name_of(each.source)
+    return Staged(name, each.n_rows, clock not in (_UTC, _RELATIVE), each.reading, each.query)
+
+
+def _clock(each: Input, layout: Layout) -> str:
+    start = layout.spellings["start"]
+    if start.count == "seconds":
         return _RELATIVE
-    return "local, with offsets" if has_offsets else _UTC if is_stated else "wall clock"
+    if start.zone:
+        return f"local, in {start.zone}"
+    if any(tally.has_offset for tally in each.tallies):
+        return "local, with offsets"
+    n_zoned = sum(tally.n_rows for tally in each.tallies if tally.has_offset is not None)
+    return _UTC if n_zoned * 2 > each.n_rows - each.n_unreadable else "wall clock"
 
 
-def _complaint(parser: Parser, unreadable: int, n_rows: int, reason: str, line: int) -> str:
-    role = reason.split()[-1]
-    remedy = f"Check that --{role} names the right column."
-    if role == "time":
-        example = f" (one reads {parser.unreadable_time[:40]!r})" if parser.unreadable_time else ""
-        remedy = f"Check the column with --start, or give its spelling with --time-format{example}."
-    elif role == "direction":
-        remedy = "A direction is a word such as in, out or missed. Name its column with --direction."
-    return f"{unreadable:,} of its {n_rows:,} rows are unreadable. Line {line:,} has an {reason}. {remedy}"
+def _refuse_if_unsound(con: Connection, each: Input, layout: Layout, is_mostly_unreadable: bool) -> None:
+    n_rows, n_unreadable = each.n_rows, each.n_unreadable
+    causes = [tally for tally in each.tallies if tally.doubt]
+    if n_unreadable * 2 > n_rows and (n_rows > _FEW_ROWS or is_mostly_unreadable):
+        causes += [tally for tally in each.tallies if tally.fault]
+    if not causes:
+        return
+    fault, doubt, _, _, line = causes[0]
+    row = layout.judged(f"from ({_cells([each])}) where line = {line}")
+    start, duration = con.execute(f"select start_text[:40], duration_cell from ({row})").fetchall()[0]
+    unreadable = f"{n_unreadable:,} of its {n_rows:,} rows are unreadable. Line {line:,} has an {fault}."
+    example = f" (one reads {start!r})" if start else ""
+    messages = {
+        "header": f"line {line:,} is a header with other columns. Split the file there.",
+        "order": times.unclear_order(start or ""),
+        "mark": f"the duration {duration} may have a decimal mark or a thousands separator. "
+        "Say which mark is the decimal one, with --decimal . or --decimal ,",
+        "unreadable time": f"{unreadable} Check the column with --start, "
+        f"or give its spelling with --time-format{example}.",
+        "unreadable duration": f"{unreadable} Check that --duration names the right column.",
+        "unreadable direction": f"{unreadable} A direction is a word such as in, out or missed. "
+        "Name its column with --direction.",
+    }
+    with blaming(each.source):
+        raise CalltideError(messages[doubt or fault or ""])

@@ -1,17 +1,15 @@
 """Text files as numbered rows of cells, whatever their compression, encoding and separator."""
 
 import bz2
+import codecs
 import csv
 import gzip
 import io
-import json
 import lzma
 import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -19,181 +17,189 @@ from calltide.errors import CalltideError
 from calltide.readers import limits
 
 Row: TypeAlias = tuple[int, list[str]]
-Line: TypeAlias = tuple[int, str]
+Arrow: TypeAlias = Any  # A table of pyarrow, which takes long enough to import that Parquet goes without.
 
-COMMENT = re.compile(r"\s*(#|%|//|```)")
-SPACES = "spaces"
-SPACES_OUTSIDE_TIMES = "spaces outside times"
-SEPARATORS = ("\t", ";", ",", "|", SPACES_OUTSIDE_TIMES, SPACES)
-_WORDS = {
-    SPACES: re.compile(r'"[^"]*"|\S+'),
-    SPACES_OUTSIDE_TIMES: re.compile(r'"[^"]*"|\d+[-/.]\w+[-/.]\d+ \d+:\S+(?: [AP]M)?|\S+'),
-}
-_COMPRESSIONS = {
-    b"\x1f\x8b": "gzip",
-    b"BZh": "bzip2",
-    b"\xfd7zXZ": "xz",
-    b"\x28\xb5\x2f\xfd": "zstd",
-    b"PK\x03\x04": "zip",
-}
+COMMENT = r"^\s*(#|%|//|```)"
+SPACES, SPACES_OUTSIDE_TIMES, WHOLE_LINES = " ", "  ", "\x1f"
+SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
+UNDECODED = "\uffff"  # Stands for a byte outside the encoding, which matters only in a column that is read.
+codecs.register_error("undecoded", lambda error: (UNDECODED, error.end))
 # With more code pages to choose from, a few Western names are too often taken for something else.
 _ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp932 gb18030 cp949"
-_MAX_LINES_IN_A_CELL = 50
+_MOST_LINES_IN_A_CELL = 50
 
 
-def compression_of(path: Path) -> str | None:
-    with path.open("rb") as file:
-        head = file.read(8)
-    return next((name for magic, name in _COMPRESSIONS.items() if head.startswith(magic)), None)
+def _unzip(path: Path) -> Any:
+    with zipfile.ZipFile(path) as archive:
+        names = [name for name in archive.namelist() if not re.search("/$|^__MACOSX", name)]
+        if len(names) != 1:
+            raise CalltideError("it is an archive of several files. Unpack it, or export it as CSV.")
+        return archive.open(names[0])
+
+
+def _unzstd(path: Path) -> Any:
+    import pyarrow
+
+    return pyarrow.input_stream(path.open("rb"), compression="zstd")
 
 
 def open_bytes(path: Path) -> Any:
-    match compression_of(path):
-        case "gzip":
-            return gzip.open(path)
-        case "bzip2":
-            return bz2.open(path)
-        case "xz":
-            return lzma.open(path)
-        case "zstd":
-            import pyarrow
-
-            return pyarrow.input_stream(path, compression="zstd")
-        case "zip":
-            with zipfile.ZipFile(path) as archive:
-                names = [name for name in archive.namelist() if not re.search("/$|^__MACOSX", name)]
-                if len(names) != 1:
-                    raise CalltideError("it is an archive of several files. Unpack it, or export it as CSV.")
-                return archive.open(names[0])
-    return path.open("rb")
-
-
-def detect_encoding(head: bytes) -> str | None:
-    """None for what is not text. Lines of ASCII say nothing, and would drown the few that do."""
-    import chardet
-
-    telling = b"".join(line for line in head.splitlines(True) if not line.isascii() or 0 in line)
-    return chardet.detect(telling, include_encodings=_ENCODINGS.split(), compat_names=False)["encoding"]
+    with path.open("rb") as file:
+        magic = file.read(3)
+    openers: dict[bytes, Any] = {b"\x1f\x8b\x08": gzip.open, b"BZh": bz2.open, b"\xfd7z": lzma.open}
+    opener = (openers | {b"\x28\xb5\x2f": _unzstd, b"PK\x03": _unzip}).get(magic)
+    return opener(path) if opener else path.open("rb")
 
 
 def open_text(path: Path, encoding: str) -> io.TextIOWrapper:
-    """A byte that does not fit the encoding is an error only once it is used."""
-    return io.TextIOWrapper(open_bytes(path), encoding, errors="surrogateescape")
+    return io.TextIOWrapper(open_bytes(path), encoding, errors="undecoded")
 
 
-def lines(path: Path, encoding: str) -> Iterator[Line]:
+def detect_encoding(path: Path) -> str:
+    """Lines of ASCII say nothing, and would drown the few that do."""
+    import chardet
+
+    with open_bytes(path) as file:
+        lines = file.read(1 << 21).splitlines(True)
+    telling = b"".join(line for line in lines if not line.isascii() or 0 in line)
+    if found := chardet.detect(telling, include_encodings=_ENCODINGS.split(), compat_names=False)["encoding"]:
+        return found
+    raise CalltideError(
+        "it is not text, Parquet or an Excel workbook. Unpack it, export it as CSV, or give --encoding."
+    )
+
+
+def blocks(path: Path, encoding: str, size: int) -> Iterator[tuple[range, str]]:
+    """Runs of whole lines, of about `size` characters, with their numbers. None ends inside a quoted cell."""
+    most, lines = limits.LINE_CHARACTERS, range(1)
     with open_text(path, encoding) as file:
-        for number, line in enumerate(iter(lambda: file.readline(limits.LINE_CHARACTERS + 2), ""), 1):
-            line = line.rstrip("\n")
-            if len(line) > limits.LINE_CHARACTERS:
-                remedy = f"Line {number:,} is longer: check that this is a table of calls."
-                limits.enforce(len(line), limits.LINE_CHARACTERS, "characters in a line", remedy)
-            yield number, line.replace("\0", "").strip("\ufeff\x1a")
+        while block := file.read(size) + file.readline(most + 2):
+            is_open = '"' in block and block.count('"') % 2
+            for _ in range(_MOST_LINES_IN_A_CELL):
+                more = file.readline(most + 2) if is_open else ""
+                block, is_open = block + more, is_open ^ more.count('"') % 2
+            block = block.replace("\0", "").replace("\ufeff", "").replace("\x1a", "")
+            block += "" if block.endswith("\n") else "\n"
+            lines = range(lines.stop, lines.stop + block.count("\n"))
+            if any(block.find("\n", at, at + most // 2) < 0 for at in range(0, len(block), most // 2)):
+                for number, line in zip(lines, block.split("\n"), strict=False):
+                    remedy = f"Line {number:,} is longer: check that this is a table of calls."
+                    limits.enforce(len(line), most, "characters in a line", remedy)
+            yield lines, block
 
 
-def detect_separator(head: list[Line]) -> str:
+def detect_separator(block: str, is_list: bool) -> str:
     """The one that gives most lines the same number of cells. Spaces are the last resort."""
-    unquoted = [(number, re.sub(r'"[^"]*"', '""', line)) for number, line in head]
+    lines = [re.sub(r'"[^"]*"', '""', line) for line in block.split("\n", 200)[:200] if line.strip()][:60]
+    head = "\n".join([line for line in lines if not re.match(COMMENT, line)] or lines)
 
     def agreement(separator: str) -> float:
-        widths = Counter(len(cells) for _, cells in split(unquoted, separator) if len(cells) > 1)
-        # Two cells are more often a decimal comma, or a date and a time, than a table.
-        votes = max((count if width > 2 else count / 100 for width, count in widths.items()), default=0)
-        return votes / 10 if separator in _WORDS else votes + widths[2] * (widths[2] == len(head))
+        widths = Counter(
+            line.count(separator[0]) + 1 for line in _regular(head, separator, '"_"').split("\n")
+        )
+        # In a log, two cells are more often a decimal comma, or a date and a time, than a table.
+        votes = [n if width > 2 or is_list else n / 100 for width, n in widths.items() if width > 1]
+        return max(votes, default=0) / (1 if separator in SEPARATORS else 10)
 
-    return max(SEPARATORS, key=agreement)
-
-
-def split(numbered: Iterable[Line], separator: str) -> Iterator[Row]:
-    if separator in _WORDS:
-        for number, line in numbered:
-            cells = _WORDS[separator].findall(line)
-            yield number, [cell.strip('"') for cell in cells] if '"' in line else cells
-        return
-    source = iter(numbered)
-    waiting: list[Line] = []
-    while item := (waiting.pop(0) if waiting else next(source, None)):
-        number, line = item
-        if '"' not in line:
-            yield number, line.split(separator)
-            continue
-        cells = _quoted_cells(line, separator)
-        if cells[-1].endswith("\n"):
-            waiting.extend(islice(source, _MAX_LINES_IN_A_CELL - len(waiting)))
-            cells = _close_quote(line, waiting, separator)
-        yield number, cells
+    return max([*SEPARATORS, SPACES_OUTSIDE_TIMES, SPACES], key=agreement)
 
 
-def _quoted_cells(text: str, separator: str) -> list[str]:
+def _regular(block: str, separator: str, quoted_time: str = r'"\g<0>"') -> str:
+    """Takes out the padding that CSV does not allow, so that runs of spaces become one separator."""
+    if separator in SEPARATORS:
+        return re.sub(f'[{separator}] +"', separator + '"', block) if ' "' in block else block
+    if separator == WHOLE_LINES:
+        return block
+    block = re.sub("  +", " ", block.replace("\t", " ")).replace("\n ", "\n").replace(" \n", "\n").strip(" ")
+    if separator == SPACES_OUTSIDE_TIMES and ":" in block:
+        return re.sub(r'(?<!\S)\d+[-/.]\w+[-/.]\d+ \d+:[^\s"]+(?: [AP]M)?(?!\S)', quoted_time, block)
+    return block
+
+
+def _cells(line: str, separator: str) -> list[str]:
     """The last cell ends in a line break if its quote is still open."""
-    return next(csv.reader([text + "\n"], delimiter=separator, skipinitialspace=True)) or [""]
+    return next(csv.reader([line + "\n"], delimiter=separator[0])) or [""]
 
 
-def _close_quote(line: str, waiting: list[Line], separator: str) -> list[str]:
-    """Takes from `waiting` the lines of a cell with line breaks. A stray quote spoils its own line only."""
-    text = line
-    n_separators = line.count(separator)
-    for taken, (_, more) in enumerate(waiting, 1):
-        text += "\n" + more
-        is_own_row = more.count(separator) >= n_separators >= 2 and re.search(r"\d:\d\d|\d{9}", line)
-        if (is_own_row and re.search(r"\d:\d\d|\d{9}", more)) or len(text) > limits.LINE_CHARACTERS:
-            break
-        cells = _quoted_cells(text, separator)
-        if not cells[-1].endswith("\n"):
-            del waiting[:taken]
-            return cells
-    return [line]
+def _row_on_each_line(block: str, separator: str) -> list[str]:
+    """Joins the lines of a cell with line breaks, and leaves blanks. A stray quote spoils only its line."""
+    lines = block.split("\n")[:-1]
+
+    def is_open(line: str) -> bool:
+        return '"' in line and _cells(line, separator)[-1].endswith("\n")
+
+    def is_row(line: str) -> bool:
+        return line.count(separator[0]) >= 2 and bool(re.search(r"\d:\d\d|\d{9}", line))
+
+    for at, line in enumerate(lines):
+        if is_open(line):
+            lines[at] = re.sub(f'["{separator}]', "_", line)
+            for end in range(at + 1, min(at + _MOST_LINES_IN_A_CELL, len(lines))):
+                joined = " ".join([line, *lines[at + 1 : end + 1]])
+                if (is_row(line) and is_row(lines[end])) or len(joined) > limits.LINE_CHARACTERS:
+                    break
+                if not is_open(joined):
+                    lines[at : end + 1] = [joined] + [""] * (end - at)
+                    break
+    return lines
 
 
-def json_container(opening: str) -> str | None:
-    """Whether a text that starts so is JSON lines, JSON or neither."""
-    first = next((line for line in opening.splitlines() if line.strip() and not COMMENT.match(line)), "")
-    with suppress(ValueError, RecursionError):
-        record = _decode_json(first.rstrip(" ,"))
-        if isinstance(record, dict) and not any(map(_is_records, record.values())):
-            return "JSON lines"
-    return "JSON" if re.match(r'\s*(\[\s*[{\]]|\{\s*"[^"]*"\s*:)', opening) else None
+def first_rows(path: Path, encoding: str, separator: str) -> Iterator[Row]:
+    for numbers, block in blocks(path, encoding, 1 << 14):
+        for number, line in zip(
+            numbers, _row_on_each_line(_regular(block, separator), separator), strict=True
+        ):
+            yield number, _cells(line, separator)
 
 
-def _is_records(value: Any) -> bool:
-    return isinstance(value, list) and any(isinstance(item, dict) and len(item) > 2 for item in value)
+def split(numbers: range, block: str, separator: str, usual_width: int, width: int) -> Arrow:
+    """The block as `as_table` gives it. Rows that have not the usual number of cells are filled up."""
+    import numpy
+    import pyarrow
+
+    ragged: list[Row] = []
+
+    def set_aside(row: Any) -> str:
+        ragged.append((numbers[row.number - 1], _cells(row.text, separator)))
+        return "skip"
+
+    block, names = _regular(block, separator), [f"c{column}" for column in range(usual_width)]
+    table = _parse(block, names, separator, set_aside)
+    if len(table) + len(ragged) < len(numbers):  # A quote has run on into the next line.
+        ragged.clear()
+        table = _parse("\n".join(_row_on_each_line(block, separator)) + "\n", names, separator, set_aside)
+    lines = numpy.delete(numpy.arange(numbers.start, numbers.stop), [n - numbers.start for n, _ in ragged])
+    column = pyarrow.Array.from_buffers(pyarrow.int64(), len(lines), [None, pyarrow.py_buffer(lines)])
+    parts = [table.append_column("line", column), as_table(ragged, width)]
+    return pyarrow.concat_tables(parts, promote_options="default")
 
 
-def json_lines(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
-    for number, line in lines(path, encoding):
-        if line.strip() and not COMMENT.match(line):
-            try:
-                yield number, _decode_json(line.rstrip(" ,"))
-            except (ValueError, RecursionError):
-                yield number, None
+def as_table(rows: Iterable[Row], width: int) -> Arrow:
+    """Columns `line`, `n_cells`, and `c0` to `c{width}`, of which the last holds all the surplus cells."""
+    text, padding = io.StringIO(), [""] * width
+    csv.writer(text).writerows(
+        [line, len(cells), *(cells + padding)[:width], "".join(cells[width:])]
+        for line, cells in [(0, []), *rows]
+    )
+    return _parse(text.getvalue(), ["line", "n_cells", *(f"c{n}" for n in range(width + 1))], ",", None)
 
 
-def json_document(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
-    """The records of a JSON array, or of the longest array in an object, as an API returns them."""
-    with open_text(path, encoding) as file:
-        text = file.read(limits.JSON_DOCUMENT_CHARACTERS + 1)
-    remedy = "Write one record per line (JSON lines), which has no limit."
-    limits.enforce(len(text), limits.JSON_DOCUMENT_CHARACTERS, "characters of JSON", remedy)
-    try:
-        document = _decode_json(text.lstrip("\ufeff"))
-    except (ValueError, RecursionError) as error:
-        raise CalltideError(f"it is neither JSON nor JSON lines ({error}).") from error
-    if isinstance(document, dict):
-        arrays = [value for value in document.values() if _is_records(value)]
-        document = max(arrays, key=len, default=[document])
-    return enumerate(document, 1)
+def _parse(text: str, names: list[str], separator: str, on_ragged_row: Any) -> Arrow:
+    import pyarrow.csv
 
-
-_decode_json = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str).decode
-
-
-def json_rows(records: Iterator[tuple[int, Any]]) -> Iterator[Row]:
-    """A header of the first records' keys, as row 0, and then a row for each record."""
-    first = list(islice(records, 1_000))
-    keys = list(dict.fromkeys(key for _, record in first if isinstance(record, dict) for key in record))
-    limits.enforce_columns(len(keys))
-    yield 0, keys
-    for number, record in chain(first, records):
-        values = map(record.get, keys) if isinstance(record, dict) else ()
-        cells = ["" if value is None else str(value) for value in values]
-        yield number, cells if any(cells) else ["unreadable"]
+    data = text.encode(errors="replace")
+    quote = separator != WHOLE_LINES and '"'
+    types = {name: "string" if name.startswith("c") else "int64" for name in names}
+    return pyarrow.csv.read_csv(
+        pyarrow.py_buffer(data),
+        pyarrow.csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator[0],
+            quote_char=quote,
+            ignore_empty_lines=False,
+            invalid_row_handler=on_ragged_row,
+        ),
+        pyarrow.csv.ConvertOptions(
+            check_utf8=False, column_types=types, null_values=[""], strings_can_be_null=True
+        ),
+    )

@@ -1,223 +1,108 @@
-"""One grammar for the usual spellings of a time, and how a column of them is spelled."""
+"""Works out how a column usually spells its times, and whether 01/02/2024 is in January or February."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from dataclasses import asdict, dataclass
+from datetime import date
 from statistics import median_low
-from typing import NamedTuple
 
 from calltide.errors import CalltideError
+from calltide.readers import rules
+from calltide.readers.samples import Samples
+from calltide.readers.vocabulary import COUNTS, PATTERN_PIECES
 
 DAY_FIRST, MONTH_FIRST = "day first", "month first"
-
-
-class Count(NamedTuple):
-    """A time written as a number of units since an origin."""
-
-    label: str
-    origin: datetime
-    microseconds: float
-
-
-COUNTS = {
-    "unix": Count("Unix seconds", datetime(1970, 1, 1), 1e6),
-    "unix_ms": Count("Unix milliseconds", datetime(1970, 1, 1), 1e3),
-    "unix_us": Count("Unix microseconds", datetime(1970, 1, 1), 1),
-    "unix_ns": Count("Unix nanoseconds", datetime(1970, 1, 1), 1e-3),
-    "seconds": Count("seconds from the study's start", datetime(2000, 1, 1), 1e6),
-    "excel": Count("spreadsheet day numbers", datetime(1899, 12, 30), 86400e6),
-}
+Dates = set[tuple[int, ...]]  # The three fields of dates in which either of the first two may be the day.
 _UNIX_SECONDS = (6e8, 4.2e9)  # 1989 to 2103
-_MONTH_NAMES = (
-    "january february march april may june july august september october november december",
-    "januar februar märz april mai juni juli august september oktober november dezember",
-    "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
-    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
-)
-_MONTHS = {
-    name[:length]: number
-    for names in _MONTH_NAMES
-    for number, name in enumerate(names.split(), 1)
-    for length in (3, 4, None)
-}
-# Hours from UTC. BST, CST and IST each name several zones, so times that carry them are wall-clock times.
-_ZONES = {"Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3}
-_ZONES |= {"JST": 9, "EST": -5, "EDT": -4, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
-
-_OFFSET = r"(?P<sign>[-+])(?P<zh>[01]?\d):?(?P<zm>[0-5]\d)?(?!\d)"
-_ZONE = rf"(?P<zone> ?(?:GMT|UTC)?{_OFFSET}| ?(?:[Zz]|UTC?|[A-Z]{{2,3}}T)\b)?"
-_FRACTION = r"(?:[.,:](?P<f>\d{1,9}))?"
-_HALF = r"(?: ?(?P<p>[AaPp]\.? ?[Mm]\.?))?"
-_CLOCKS = [
-    re.compile(pattern + _HALF + _ZONE)
-    for pattern in (
-        rf"(?<!\d)(?P<H>\d\d?):(?P<M>\d\d?)(?::(?P<S>\d\d?){_FRACTION})?(?!\d)",
-        rf"(?<=\d[-T _])(?P<H>\d\d?)[.h](?P<M>\d\d)(?:\.(?P<S>\d\d){_FRACTION})?(?![\d.])",
-        r"(?:(?<=^\d{8})|(?<=^\d{8}[-T _])|(?<=^\d{4}-\d\d-\d\d[T _]))"
-        rf"(?P<H>\d\d)(?P<M>\d\d)(?:(?P<S>\d\d){_FRACTION})?",
-    )
-]
-_DATES = [
-    re.compile(rf"\W*(?:[^\W\d]+\W+)?{pattern}\W*(?:T|_|at|à|um|Uhr)?\W*(?:\(.*\)|\[.*\])?")
-    for pattern in (
-        r"(?P<Y>\d{4})(?:[-/.年] ?)(?P<m>\d\d?)(?:[-/.月] ?)(?P<d>\d\d?)日?",
-        r"(?P<Y>\d{4})(?P<m>\d\d)(?P<d>\d\d)",
-        r"(?P<first>\d\d?)[-/.] ?(?P<second>\d\d?)(?:[-/.] ?(?=\d{4})|[/.])(?P<Y>\d{4}|\d\d)",
-        r"(?P<d>\d\d?)(?:st|nd|rd|th| de)?\W*(?P<b>[^\W\d]{3,})(?: de)?\W*(?P<Y>\d{4}|\d\d)",
-        r"(?P<b>[^\W\d]{3,})\W+(?P<d>\d\d?)(?:st|nd|rd|th)?\W+(?P<Y>\d{4})",
-        r"(?P<Y>\d{4})\W+(?P<b>[^\W\d]{3,})\W+(?P<d>\d\d?)",
-    )
-]
+_SHORTEST_RUN = 5
 
 
 @dataclass(frozen=True)
 class Spelling:
-    """How a column spells its times."""
+    """The values that usual_times.sql, spelled_times.sql and instants.sql take."""
 
-    count: str | None = None  # A key of COUNTS, for numbers.
-    pattern: str | None = None  # A strptime pattern that most rows follow, less their offset.
-    offset_width: int = 0  # Characters of UTC offset after the pattern.
-    is_given: bool = False  # The pattern is the user's.
-    order: str | None = None  # DAY_FIRST or MONTH_FIRST.
+    is_typed: bool = False  # The cells are timestamps or numbers, and no text.
+    has_clock: bool = False  # The time of day has a column of its own,
+    clock_digits: int = 0  # and is a number of so many digits.
+    count: str | None = None  # A key of COUNTS.
+    pattern: str | None = None  # For strptime, without any offset.
+    zoned_pattern: str | None = None  # With it.
+    offset_width: int = 0  # Its characters, if it comes last.
+    stated_s: int | None = None  # How far all the usual times are ahead of UTC.
+    day_first: bool | None = None
+    is_order_given: bool = False
+    is_utc: bool = False  # Times with no zone are in UTC.
+    written_zone: str | None = None
+    zone: str | None = None
 
-
-def _dissect(text: str) -> tuple[re.Match[str] | None, re.Match[str] | None]:
-    """The date and the clock in a text. The clock is blanked out, so that both keep their positions."""
-    if len(text) > 100:
-        return None, None
-    clock = next((found for pattern in _CLOCKS if (found := pattern.search(text))), None)
-    if clock:
-        text = text[: clock.start()] + " " * len(clock[0]) + text[clock.end() :]
-    return next((found for pattern in _DATES if (found := pattern.fullmatch(text))), None), clock
-
-
-def shape(text: str) -> str | None:
-    """`moment`, `date`, `clock` or `number`, if the text looks like one of them."""
-    date, clock = _dissect(text.strip())
-    if date and _is_plausible(date):
-        return "moment" if clock else "date"
-    if _number(text) is not None:
-        return "number"
-    return "clock" if clock and clock[0] == text.strip() else None
+    def apply(self, rows: str, role: str) -> str:
+        count = COUNTS.get(self.count or "", {})
+        values = asdict(self) | {"unit_us": count.get("unit_us"), "origin": count.get("origin")}
+        return rules.apply(rows, "usual_times", "spelled_times", "instants", role=role, **values)
 
 
-def _is_plausible(date: re.Match[str]) -> bool:
-    fields = date.groupdict()
-    is_year = len(fields["Y"]) == 2 or 1900 <= int(fields["Y"]) < 2100
-    return is_year and 1 <= int(fields.get("m", 1)) <= 12 and 1 <= int(fields.get("d", 1)) <= 31
-
-
-def parse_time(text: str, order: str | None) -> tuple[datetime, int | None] | None:
-    """The wall-clock time and, where it is stated, its seconds ahead of UTC."""
-    text = unicodedata.normalize("NFKC", text).strip()
-    date, clock = _dissect(text)
-    if not date:
-        return None
-    fields = date.groupdict()
-    if "first" in fields:
-        first, second = int(fields["first"]), int(fields["second"])
-        if order is None and first != second and max(first, second) <= 12:
-            raise ambiguous_order(text)
-        is_day_first = order == DAY_FIRST if order else first > 12
-        day, month = (first, second) if is_day_first else (second, first)
-    else:
-        day, month = int(fields["d"]), int(fields.get("m") or _MONTHS.get(fields["b"].lower(), 0))
-    year = int(fields["Y"])
-    if len(fields["Y"]) == 2:
-        year += 1900 if year >= 69 else 2000
-    with suppress(ValueError, OverflowError):
-        midnight = datetime(year, month, day)
-        return (midnight + _time_of_day(clock), _offset(clock)) if clock else (midnight, None)
-    return None
-
-
-def _time_of_day(clock: re.Match[str]) -> timedelta:
-    hour, minute, second = int(clock["H"]), int(clock["M"]), int(clock["S"] or 0)
-    if clock["p"] and hour <= 12:
-        hour = hour % 12 + 12 * (clock["p"][0] in "Pp")
-    if (hour, minute, second) > (24, 0, 0) or minute > 59 or second > 60:
-        raise ValueError("no such time of day")
-    return timedelta(0, hour * 3600 + minute * 60 + second, int((clock["f"] or "").ljust(6, "0")[:6]))
-
-
-def _offset(clock: re.Match[str]) -> int | None:
-    if clock["sign"]:
-        return int(clock["sign"] + "1") * (int(clock["zh"]) * 3600 + int(clock["zm"] or 0) * 60)
-    hours = _ZONES.get((clock["zone"] or "").strip().upper())
-    return None if hours is None else hours * 3600
-
-
-def open_date(text: str) -> str | None:
-    """The date in a text, if it is of the kind that leaves the order of day and month open."""
-    date, _ = _dissect(text.strip())
-    return f"{date['first']}/{date['second']}/{date['Y']}" if date and "first" in date.groupdict() else None
-
-
-def orders_allowed(texts: Iterable[str]) -> list[str] | None:
-    """The orders of day and month under which every date is possible; None if no date depends on it."""
-    dates = [date.split("/") for text in texts if (date := open_date(text))]
-    pairs = {(int(first), int(second)) for first, second, _ in dates}
-    if all(first == second for first, second in pairs):
-        return None
-    ruled_out = {MONTH_FIRST if a > 12 else DAY_FIRST for a, b in pairs if min(a, b) <= 12 < max(a, b) <= 31}
-    return [order for order in (DAY_FIRST, MONTH_FIRST) if order not in ruled_out]
-
-
-def ambiguous_order(example: str) -> CalltideError:
-    choices = [repr(_pattern(example, order)[0]) for order in (DAY_FIRST, MONTH_FIRST)]
-    return CalltideError(
-        f"the dates do not settle whether the day or the month comes first, as in {example!r}. "
-        f"Give --time-format {choices[0]} or --time-format {choices[1]}."
+def spelling_of(texts: list[str], given: str | None, order: str | None, samples: Samples) -> Spelling:
+    """From a sample of the column, or from the user's --time-format."""
+    count = given if given in COUNTS else None
+    if not given and samples.usual_shape(texts) == "number":
+        count = _count_of(texts, samples)
+    if count:
+        return Spelling(count=count, stated_s=0 if COUNTS[count]["is_utc"] else None)
+    pattern, suffix = given, ""
+    order = order_in(given) or order
+    if not given:
+        dated = [
+            text for text, look in zip(texts, samples.looks(texts), strict=True) if look.shape == "moment"
+        ]
+        found = Counter(
+            (pattern_of(text, order), re.sub(r"^.*?([-+][\d:]+|)$", r"\1", text)) for text in dated
+        )
+        pattern, suffix = max(found, key=found.__getitem__, default=(None, ""))
+        # With a field or a word left over, or without an order, the pattern would not agree with the grammar.
+        left_over = re.sub("%.|(Z|UTC|GMT)$|(?<=%d)T", "", pattern or "")
+        if re.search(r"\w", left_over) or re.search("%d.+%d" if order else "%d.+%[dm]", pattern or ""):
+            pattern = None
+    is_zoned = bool(pattern and "%z" in pattern)
+    return Spelling(
+        pattern=pattern and re.sub(" +", " ", pattern.replace("%z", "")),
+        zoned_pattern=pattern if is_zoned else None,
+        offset_width=len(suffix) if pattern and pattern.endswith("%z") else 0,
+        stated_s=0 if pattern and re.search("(?<!%)(Z|UTC|GMT)$", pattern) else None,
+        day_first=None if order is None else order == DAY_FIRST,
+        is_order_given=bool(given),
     )
 
 
-def spelling_of(sample: list[str], given: str | None, order: str | None) -> Spelling:
-    if given in COUNTS:
-        return Spelling(count=given)
-    if given:
-        day, month = (re.search(f"%-?{letter}", given) for letter in "dm")
-        if day and month and not re.match("%[Yy]", given):
-            order = DAY_FIRST if day.start() < month.start() else MONTH_FIRST
-        return Spelling(pattern=given, is_given=True, order=order)
-    if usual_shape(sample) == "number":
-        return Spelling(count=count_of(sample))
-    patterns = Counter(_pattern(text, order) for text in spread(sample))
-    pattern, offset_width = patterns.most_common(1)[0][0] if patterns else (None, 0)
-    return Spelling(pattern=pattern, offset_width=offset_width, order=order)
+def order_in(pattern: str | None) -> str | None:
+    both = re.match("(?!%[Yy]).*?%-?([dm]).*%-?[dm]", pattern or "")
+    return None if not both else DAY_FIRST if both[1] == "d" else MONTH_FIRST
 
 
-def spread(sample: list[str]) -> list[str]:
-    return sample[:: len(sample) // 20 + 1]
+def pattern_of(text: str, order: str | None) -> str:
+    """The strptime pattern of a time."""
+    first, second = ("%m", "%d") if order == MONTH_FIRST else ("%d", "%m")
+    text = text.replace("%", "%%")
+    for piece, directives in PATTERN_PIECES:
+        text = re.sub(piece, directives.replace("%1", first).replace("%2", second), text, count=1)
+    return text
 
 
-def usual_shape(sample: list[str]) -> str | None:
-    shapes = Counter(found for text in spread(sample) if (found := shape(text)))
-    # A spreadsheet drops the time of day from a call at midnight.
-    shapes["moment"] *= 3
-    return max(shapes, key=shapes.__getitem__) if shapes.total() else None
-
-
-def count_of(sample: list[str]) -> str:
+def _count_of(texts: list[str], samples: Samples) -> str:
     """What numbers of this size must be counting."""
-    numbers = [number for text in sample if (number := _number(text)) is not None]
+    numbers = [look.number for look in samples.looks(texts) if look.number is not None]
     typical = median_low([number for number in numbers if number > 0] or [0])
     if 32_000 < min(numbers) <= max(numbers) < 60_000 and any(number % 1 for number in numbers):
         return "excel"
     if typical < 3e8:
         return "seconds"
-    if all(re.fullmatch(r"\d[.,]\d{1,5}[Ee]\+\d+", text) for text in sample):
+    if all(re.fullmatch(r"\d[.,]\d{1,5}[Ee]\+\d+", text) for text in texts):
         raise CalltideError(
-            f"a spreadsheet has rounded its times, as in {sample[0]}. Use the original export."
+            f"a spreadsheet has rounded its times, as in {texts[0]}. Use the original export."
         )
     for name, count in COUNTS.items():
-        if (
-            name.startswith("unix")
-            and _UNIX_SECONDS[0] < typical * count.microseconds / 1e6 < _UNIX_SECONDS[1]
-        ):
+        if name.startswith("unix") and _UNIX_SECONDS[0] < typical * count["unit_us"] / 1e6 < _UNIX_SECONDS[1]:
             return name
     raise CalltideError(
         f"times such as {typical:.0f} are no usual Unix time. Give --time-format as one of "
@@ -225,39 +110,44 @@ def count_of(sample: list[str]) -> str:
     )
 
 
-def _number(text: str) -> float | None:
-    is_number = re.fullmatch(r"-?\d{1,20}([.,]\d*)?([Ee]\+?\d\d?)?", text.strip())
-    return float(text.replace(",", ".")) if is_number else None
+def open_dates(texts: list[str], samples: Samples) -> Dates:
+    return {tuple(look.open_date) for look in samples.looks(texts) if look.open_date}
 
 
-def _pattern(text: str, order: str | None) -> tuple[str | None, int]:
-    """The strptime pattern of a text, and the width of the offset that follows it."""
-    date, clock = _dissect(text)
-    if not date or ("first" in date.groupdict() and not order):
-        return None, 0
-    directives = {"first": "d", "second": "m"} if order == DAY_FIRST else {"first": "m", "second": "d"}
-    if len(date["Y"]) == 2:
-        directives["Y"] = "y"
-    if clock and clock["p"]:
-        directives["H"] = "I"
-    if clock and len(clock["f"] or "") > 6:
-        directives["f"] = "n"
-    spans = [
-        (*match.span(name), "%" + directives.get(name, name))
-        for match in filter(None, (date, clock))
-        for name, value in match.groupdict().items()
-        if value and name not in ("zone", "sign", "zh", "zm")
+def proven_orders(dates: Dates) -> set[str]:
+    """Both, if the dates contradict each other."""
+    return {DAY_FIRST if a > 12 else MONTH_FIRST for a, b, _ in dates if min(a, b) <= 12 < max(a, b) <= 31}
+
+
+def settle_orders(columns: list[Dates], earlier: Iterable[str]) -> list[tuple[str, str] | None]:
+    """For each column of dates, its order and what settles that; None if nothing does.
+
+    The best evidence is a day above 12 in the column itself, and then one in the other files. Failing both,
+    a log that covers a run of days is far likelier than one that covers the same day of each month.
+    """
+    own = [proven_orders(dates) for dates in columns]
+    proven = {*earlier, *(min(orders) for orders in own if len(orders) == 1)}
+    runs = [order for order in (DAY_FIRST, MONTH_FIRST) if _is_run(set().union(*columns), order)]
+    shared = (min(proven), "the other files") if len(proven) == 1 else None
+    if not proven and len(runs) == 1:
+        shared = (runs[0], "the dates making a run of days")
+    return [
+        (min(orders), "a day above 12") if orders else shared if dates else None
+        for dates, orders in zip(columns, own, strict=True)
     ]
-    offset_width = 0
-    if clock and clock["zone"]:
-        zone = clock["zone"].strip()
-        if text.endswith(zone) and re.fullmatch(r"[-+]\d\d(:?\d\d)?|Z|UTC|GMT", zone):
-            offset_width = len(zone)
-            text = text.removesuffix(zone).rstrip()
-        elif re.fullmatch(r"[-+]\d\d:?\d\d", zone):
-            spans.append((clock.start("sign"), clock.end("zone"), "%z"))
-        else:
-            return None, 0
-    for start, end, directive in sorted(spans, reverse=True):
-        text = text[:start] + directive + text[end:]
-    return re.sub(r"^(Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b", "%a", text), offset_width
+
+
+def _is_run(dates: Dates, order: str) -> bool:
+    days = set()
+    for a, b, year in dates:
+        with suppress(ValueError):
+            days.add(date(year, b, a) if order == DAY_FIRST else date(year, a, b))
+    return len(days) >= _SHORTEST_RUN and (max(days) - min(days)).days < 2 * len(days)
+
+
+def unclear_order(example: str) -> str:
+    choices = [pattern_of(example, order) for order in (DAY_FIRST, MONTH_FIRST)]
+    return (
+        f"the dates do not settle whether the day or the month comes first, as in {example!r}. "
+        f"Give --time-format {choices[0]!r} or --time-format {choices[1]!r}."
+    )

@@ -5,9 +5,8 @@ import tomllib
 import unicodedata
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -15,10 +14,10 @@ class Format:
     """An entry of formats.toml, which explains the fields."""
 
     name: str
-    needs: list[str]
     columns: dict[str, str]
+    needs: list[str] = field(default_factory=list)
     layout: list[str] = field(default_factory=list)
-    extra: int = 0
+    optional: list[str] = field(default_factory=list)
     patterns: dict[str, str] = field(default_factory=dict)
     utc: bool = False
     type_row: bool = False
@@ -30,18 +29,26 @@ def _load(name: str) -> dict[str, Any]:
 
 FORMATS = [Format(**entry) for entry in _load("formats.toml")["format"]]
 _VOCABULARY = _load("vocabulary.toml")
+_VALUES, _TIMES = _VOCABULARY["values"], _VOCABULARY["times"]
 COLUMN_NAMES: dict[str, list[str]] = _VOCABULARY["columns"]
+LIST_NAMES: dict[str, list[str]] = _VOCABULARY["lists"]
 VAGUE_NAMES: list[str] = _VOCABULARY["vague"]["names"]
-UNITS: dict[str, float] = _VOCABULARY["units"]
-BLANK: list[str] = _VOCABULARY["values"]["blank"]
-NOBODY: list[str] = BLANK + _VOCABULARY["values"]["nobody"]
-WITHHELD: list[str] = _VOCABULARY["values"]["withheld"]
-_FLAGS: dict[str, list[str]] = _VOCABULARY["flags"]
-_WORDS = {meaning: set(words) for meaning, words in _VOCABULARY["words"].items()}
-_NOTES = "|".join([*UNITS, "utc", "gmt", "local", "unix", "epoch", "hhmmss", "mmss"])
-_YES, _NO = {"true", "t", "yes", "y", "1"}, {"false", "f", "no", "n", "0"}
-# Android's call log numbers its types: incoming, outgoing, missed, voicemail, rejected, blocked.
-_ANDROID_TYPES = {"1": "in", "2": "out", "3": "missed", "4": "missed", "5": "missed", "6": "missed"}
+BLANK = set(_VALUES["blank"])
+COUNTS: dict[str, dict[str, Any]] = _TIMES["counts"]
+PATTERN_PIECES: list[list[str]] = _TIMES["pattern_pieces"]
+_UNITS = {name: float(seconds) for seconds, names in _VOCABULARY["units"].items() for name in names}
+_NOTES = "|".join([*_UNITS, "utc", "gmt", "local", "unix", "epoch", "hhmmss", "mmss"])
+_MONTHS = {
+    name[:length]: number
+    for names in _TIMES["months"]
+    for number, name in enumerate(names.split(), 1)
+    for length in (3, 4, None)
+}
+# What the files in sql/reading know by name.
+SPELLINGS = _VOCABULARY["words"] | _VALUES
+SPELLINGS["withheld"] = "{0}({1}){0}".format(_VALUES["around_withheld"], "|".join(_VALUES["withheld"]))
+SPELLINGS |= {"month_names": list(_MONTHS), "month_numbers": list(_MONTHS.values())}
+SPELLINGS |= {"zone_names": list(_TIMES["zones"]), "zone_hours": list(_TIMES["zones"].values())}
 
 
 def words_in(text: str) -> list[str]:
@@ -64,30 +71,10 @@ def stem(name: str) -> str:
 
 def unit_of(name: str) -> float:
     """Seconds in the unit that a duration column's name ends in."""
-    last = "".join(words_in(name)[-1:])
-    return 1 if ":" in name else UNITS.get(last, 1)
+    return 1 if ":" in name else _UNITS.get("".join(words_in(name)[-1:]), 1)
 
 
-class Meaning(NamedTuple):
-    """What a value in a direction, kind or status column says. None where it does not say."""
-
-    is_outgoing: bool | None
-    kind: str | None
-    is_unanswered: bool
-
-
-@lru_cache(maxsize=4096)
-def meaning(column: str, value: str) -> Meaning:
-    words = words_in(value.removesuffix(".0"))
-    whole, name = "".join(words), plain(column)
-    if whole in _YES | _NO and (flag := _FLAGS.get(name.removeprefix("is"))):
-        words = [flag[whole in _NO]]
-    if name == "type" and whole in _ANDROID_TYPES:
-        words = [_ANDROID_TYPES[whole]]
-    pairs = ["".join(pair) for pair in pairwise(words)]
-    said = {key for key, known in _WORDS.items() if known.intersection([whole, *words, *pairs])}
-    return Meaning(
-        is_outgoing=True if "outgoing" in said else False if "incoming" in said else None,
-        kind=next((kind for kind in ("text", "call", "neither") if kind in said), None),
-        is_unanswered="unanswered" in said,
-    )
+def codes_for(name: str) -> list[list[str]]:
+    """Patterns for the codes in a column of this name, each with the word that it stands for."""
+    codes = _VOCABULARY["codes"].get(plain(name).removeprefix("is"), {})
+    return [[_VALUES.get(code, code) + r"(\.0)?", word] for code, word in codes.items()]

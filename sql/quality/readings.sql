@@ -10,5 +10,6 @@ select
     value as read_as,  -- The column that filled the role, or the property's value.
     count(*) as n_sources  -- Inputs that were read so.
 from items
+where not key ^@ '_'  -- Notes that the reader keeps for later files.
 group by item, read_as
 order by item, n_sources desc, read_as

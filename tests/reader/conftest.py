@@ -56,6 +56,7 @@ def read(con, write, tmp_path_factory):
             calls=[(r.caller, r.callee, str(r.started_at), r.duration_s) for r in rows if not r.reason],
             excluded=[(r.line, r.reason) for r in rows if r.reason],
             staged=staged[0],
+            folder=folder,
         )
 
     return read

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from calltide.errors import CalltideError
-from calltide.readers import scanning, staging
+from calltide.readers import staging
 from calltide.readers.sources import expand
 from tests.reader.saving import workbook, zipped
 
@@ -113,14 +113,6 @@ def test_two_stray_quotes_do_not_swallow_the_rows_between(read):
     assert len(result.rows) == 5
 
 
-@pytest.mark.parametrize(
-    "name", ["clean", "utf-8-sig", "crlf", "tabs", "quoted", "titles", "gzip", "zstd", "json lines"]
-)
-def test_duckdb_reads_a_regular_file_itself(read, monkeypatch, name):
-    monkeypatch.delattr(scanning, "_copy_regular")
-    assert read(SAVED[name]).calls == CALLS
-
-
 @pytest.mark.parametrize("bad", ['{"caller": "a", "cal', "[1, 2]", "{}"])
 def test_a_bad_json_line_spoils_only_itself(read, bad):
     result = read(f"{json.dumps(RECORDS[0])}\n\n{bad}\n{json.dumps(RECORDS[1])}\n")
@@ -150,7 +142,7 @@ def test_large_parquet_is_read_in_place(read, tmp_path, monkeypatch):
     copied = read(path)
     monkeypatch.setattr(staging, "_LARGE_BYTES", 0)
     in_place = read(path)
-    assert copied.staged.path.exists() and not in_place.staged.path.exists()
+    assert list(copied.folder.iterdir()) and not list(in_place.folder.iterdir())
     assert in_place.rows == copied.rows
     assert in_place.calls == CALLS
 
@@ -180,10 +172,11 @@ def test_typed_columns(read):
     assert result.staged.has_local_time
 
 
-def test_a_backslash_in_a_name(read, write):
-    assert read(write(CLEAN, "a\\b.csv")).calls == CALLS
-    with pytest.raises(CalltideError, match="Rename"):
-        read(write(CLEAN, "a\\b?.csv"))
+@pytest.mark.parametrize("name", ["~x.csv", "a\\b?.csv", "x=1/[a] 'b'.csv.gz"])
+def test_awkward_names(read, write, name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(CLEAN, name)
+    assert read(tmp_path / name).calls == CALLS
 
 
 def test_folders_and_globs_give_each_file_once(write, tmp_path):

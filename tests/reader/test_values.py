@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from calltide.errors import CalltideError
-from calltide.readers.labels import read_churn_labels
+from calltide.readers.lists import read_churn_labels
 from calltide.readers.numbers import canonical_numbers
 from calltide.readers.options import ReadOptions
 

@@ -1,0 +1,231 @@
+"""The one way in: whatever holds the rows, they become cells `c0`, `c1`... with their `line`."""
+
+import csv
+import json
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from glob import has_magic
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from calltide.database.quoting import literal, parquet_rows
+from calltide.database.session import Connection, column
+from calltide.errors import CalltideError
+from calltide.readers import limits, rules, text, workbook
+from calltide.readers.sources import Source
+from calltide.readers.text import Arrow, Row
+
+HEAD_ROWS = 250
+_BLOCK_CHARACTERS, _BLOCK_ROWS = 1 << 23, 50_000
+_RECORD = "rtrim(c0, ' ,')"  # A line of JSON.
+
+
+@dataclass(frozen=True)
+class Container:
+    source: Source
+    kind: str  # text, JSON lines, JSON, Excel, Parquet or table.
+    encoding: str = ""
+    separator: str = ""
+    sheets: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()  # DuckDB's, where the source has types.
+
+    def type_of(self, column: int) -> str:
+        return self.types[column] if self.types else "VARCHAR"
+
+    def arrow_type(self, column: int) -> Any:
+        """This knows zones and units that DuckDB drops."""
+        import pyarrow.parquet
+
+        if not isinstance(self.source, Path):
+            return self.source.schema.types[column]
+        with self.source.open("rb") as file:
+            return pyarrow.parquet.read_schema(file).types[column]
+
+
+@dataclass(frozen=True)
+class Body:
+    """Where the records are in a container."""
+
+    first_line: int
+    width: int  # The most cells that a row should have.
+    usual_width: int
+    header: list[str]
+
+
+def name_of(source: Source) -> str:
+    name = source.name if isinstance(source, Path) else "table"
+    return name.encode(errors="surrogateescape").decode(errors="replace")
+
+
+@contextmanager
+def blaming(source: Source) -> Iterator[None]:
+    """Names the source in whatever goes wrong while it is read."""
+    name = source if isinstance(source, Path) else "the table"
+    try:
+        yield
+    except CalltideError as error:
+        raise CalltideError(f"Cannot read {name}: {error}") from error
+    except (
+        *(EOFError, UnicodeError, csv.Error, zipfile.BadZipFile, zlib.error, lzma.LZMAError),
+        *(duckdb.InvalidInputException, duckdb.ConversionException, duckdb.NotImplementedException),
+    ) as error:
+        raise CalltideError(f"Cannot read {name}: it is damaged ({str(error).splitlines()[0]}).") from error
+    except OSError as error:
+        if error.errno and error.filename != str(source):
+            raise
+        raise CalltideError(f"Cannot read {name}: {error.strerror or error}.") from error
+
+
+def heads(
+    con: Connection, source: Source, encoding: str | None, is_list: bool = False
+) -> list[tuple[Container, list[Row]]]:
+    """The first rows of the source: of each sheet, if it is a workbook. Names of columns are line 0."""
+    if not isinstance(source, Path):
+        return [_typed_head(con.from_arrow(source), Container(source, "table"))]
+    with source.open("rb") as file:
+        magic = file.read(4)
+    if magic == b"PAR1":
+        if "\\" in "".join(source.absolute().parts[1:]) and has_magic(str(source.absolute())):
+            raise CalltideError("DuckDB cannot open a path with both a backslash and *, ? or [. Rename it.")
+        return [
+            _typed_head(con.sql(f"from {parquet_rows([source.absolute()])}"), Container(source, "Parquet"))
+        ]
+    if workbook.is_workbook(source, magic):
+        workbook.check_size(source)
+        return [(Container(source, "Excel", sheets=(n,)), head(rows)) for n, rows in workbook.sheets(source)]
+    encoding = encoding or text.detect_encoding(source)
+    with text.open_text(source, encoding) as file:
+        opening = file.read(1 << 17).replace("\ufeff", "")
+    if kind := _json_kind(opening, source):
+        return [_json_head(con, Container(source, kind, encoding))]
+    separator = text.detect_separator(opening, is_list)
+    return [
+        (Container(source, "text", encoding, separator), head(text.first_rows(source, encoding, separator)))
+    ]
+
+
+def head(rows: Iterable[Row]) -> list[Row]:
+    sample = []
+    for line, cells in islice((row for row in rows if "".join(row[1]).strip()), HEAD_ROWS):
+        limits.enforce_columns(len(cells))
+        sample.append((line, [cell.strip() for cell in cells]))
+    return sample
+
+
+def _typed_head(table: duckdb.DuckDBPyRelation, container: Container) -> tuple[Container, list[Row]]:
+    limits.enforce_columns(len(table.columns))
+    texts = table.limit(HEAD_ROWS).project("coalesce(columns(*)::varchar, '')").fetchall()
+    types = tuple(str(kind) for kind in table.types)
+    return replace(container, types=types), list(enumerate(map(list, [table.columns, *texts])))
+
+
+def _json_kind(opening: str, path: Path) -> str | None:
+    """In JSON lines, the first line is a whole record, and no page of records."""
+    first = next(
+        (line for line in opening.split("\n") if line.strip() and not re.match(text.COMMENT, line)), ""
+    )
+    is_record = re.fullmatch(r'\s*\{\s*".*\}[\s,]*', first) and not re.search(r'\[\s*\{([^{}]*":){3}', first)
+    if is_record or (path.suffix.lower() in (".jsonl", ".ndjson") and first.lstrip().startswith("{")):
+        return "JSON lines"
+    return "JSON" if re.match(r'\s*(\[\s*[{\]]|\{\s*"[^"]*"\s*:)', opening) else None
+
+
+def _json_document(path: Path, encoding: str) -> Iterator[Row]:
+    """The records of a JSON array, or of the longest array in an object, as an API returns them."""
+    with text.open_text(path, encoding) as file:
+        whole = file.read(limits.JSON_DOCUMENT_CHARACTERS + 1)
+    remedy = "Write one record per line (JSON lines), which has no limit."
+    limits.enforce(len(whole), limits.JSON_DOCUMENT_CHARACTERS, "characters of JSON", remedy)
+    try:
+        document = json.loads(whole.lstrip("\ufeff"), parse_int=str, parse_float=str, parse_constant=str)
+    except (ValueError, RecursionError) as error:
+        raise CalltideError(f"it is neither JSON nor JSON lines ({error}).") from error
+    if isinstance(document, dict):
+        arrays = [v for v in document.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+        document = max((array for array in arrays if len(array[0]) > 2), key=len, default=[document])
+    return ((line, [json.dumps(record, ensure_ascii=False)]) for line, record in enumerate(document, 1))
+
+
+def _json_head(con: Connection, container: Container) -> tuple[Container, list[Row]]:
+    con.register("block", next(_blocks(container, 1, 1, 1 << 20), text.as_table([], 1)))
+    found = column(
+        con, f"select unnest(try(json_keys({_RECORD}))) from (from block order by line limit 1000)"
+    )
+    keys = list(dict.fromkeys(found))
+    limits.enforce_columns(len(keys))
+    query = (
+        f"select line, {_json_cells(keys)} as cells from block where cells notnull order by line limit 1000"
+    )
+    rows = con.execute(query).fetchall() if keys else []
+    return container, head([(0, keys), *((line, [cell or "" for cell in cells]) for line, cells in rows)])
+
+
+def _json_cells(keys: list[str]) -> str:
+    pointers = ["/" + key.replace("~", "~0").replace("/", "~1") for key in keys]
+    return f"try(json_extract_string({_RECORD}, {literal(pointers)}))"
+
+
+def _blocks(
+    container: Container, usual_width: int, width: int, size: int, read: Sequence[int] = ()
+) -> Iterator[Arrow]:
+    path, separator = Path(container.source), container.separator or text.WHOLE_LINES
+    if container.kind in ("text", "JSON lines"):
+        for numbers, block in text.blocks(path, container.encoding, size):
+            table = text.split(numbers, block, separator, usual_width, width)
+            if text.UNDECODED in block and any(
+                text.UNDECODED in (cell or "") for c in read for cell in table[f"c{c}"].to_pylist()
+            ):
+                raise CalltideError("part of it is in another encoding. Name that, as in --encoding cp1252.")
+            yield table
+        return
+    rows: Iterator[Row]
+    if container.kind == "Excel":  # Lines run on from one sheet to the next.
+        sheets = (found for name, found in workbook.sheets(path) if name in container.sheets)
+        rows = enumerate((cells for _, cells in chain.from_iterable(sheets)), 1)
+    else:
+        rows = _json_document(path, container.encoding)
+    while some := list(islice(rows, _BLOCK_ROWS)):
+        yield text.as_table(some, width)
+
+
+def typed_cells(rows: str, line: str, columns: Sequence[int], more: str = "") -> str:
+    picked = ", ".join(f"#{column + 1} as c{column}" for column in columns)
+    return f"select {line} as line, null::smallint as n_cells, {picked}{more} from {rows}"
+
+
+def cells(con: Connection, container: Container, body: Body, columns: Sequence[int]) -> Iterator[str]:
+    """Queries of `line`, `n_cells` and the columns, for a block of rows each. Use each before the next."""
+    source, picked = container.source, ", ".join(f"c{column}" for column in columns)
+    if container.kind == "Parquet":
+        yield typed_cells(parquet_rows([Path(source).absolute()]), "file_row_number + 1", columns)
+        return
+    if container.kind == "table":
+        blocks, query = iter([source]), typed_cells("block", "row_number() over ()", columns)
+    else:
+        if container.kind in ("text", "Excel"):
+            width = max(body.width, body.usual_width)
+            blocks = _blocks(container, body.usual_width, width, _BLOCK_CHARACTERS, columns)
+            surplus = ", ".join(f"c{column}" for column in range(body.width, width + 1))
+            rows = f"""select * exclude (n_cells), c0 as _first_cell, case
+                when coalesce({surplus}) notnull and trim(concat({surplus})) <> '' then {body.width + 1}
+                else least(coalesce(n_cells, {body.usual_width}), {body.width}) end as n_cells from block"""
+        else:
+            blocks = _blocks(container, 1, 1, _BLOCK_CHARACTERS, [0])
+            values = ", ".join(f"_values[{n}] as c{column}" for n, column in enumerate(columns, 1))
+            rows = f"""select line, null as n_cells, c0 as _c0, ltrim(c0) as _first_cell,
+                {_json_cells([body.header[column] for column in columns])} as _values from block"""
+            rows = f"select *, {values} from ({rows})"
+        rows = rules.apply(rows, "rows", first_line=body.first_line, width=body.width, comment=text.COMMENT)
+        query = f"select line, n_cells::smallint as n_cells, {picked} from ({rows})"
+    for block in blocks:
+        con.register("block", block)
+        yield query
+        con.unregister("block")

@@ -1,0 +1,182 @@
+"""Finds the column for each role."""
+
+import re
+from typing import TypeAlias
+
+from calltide.errors import CalltideError
+from calltide.readers.header import Table
+from calltide.readers.options import ReadOptions
+from calltide.readers.samples import Samples
+from calltide.readers.vocabulary import COLUMN_NAMES, VAGUE_NAMES, plain, stem, unit_of
+
+Roles: TypeAlias = dict[str, list[int]]  # A time may take two columns, and a kind or a status several.
+FEW_WORDS = 20  # A column of directions, kinds or statuses holds no more.
+
+
+def given_roles(table: Table, options: ReadOptions) -> Roles:
+    names = {role: getattr(options, role, None) for role in COLUMN_NAMES}
+    return {role: _given(table, role, name) for role, name in names.items() if name is not None}
+
+
+def likely_times(table: Table, options: ReadOptions) -> list[str]:
+    """The cells whose looks `find_roles` and the layout are going to ask for."""
+    given = given_roles(table, options)
+    columns = [column for role in ("start", "end", "duration") for column in given.get(role, [])]
+    if table.format:
+        columns += _format_roles(table)["start"]
+    else:
+        columns += _named(table, COLUMN_NAMES["start"] + COLUMN_NAMES["end"], set(), is_choice=False)
+        columns += [] if table.body.header else range(min(table.body.width, 3))
+    return [text for column in columns for text in table.sample(column)]
+
+
+def find_roles(table: Table, options: ReadOptions, samples: Samples) -> Roles:
+    given = given_roles(table, options)
+    taken = {column for columns in given.values() for column in columns}
+    if table.format:
+        usual = _format_roles(table)
+    else:
+        usual = _named_roles(table, taken, samples) if table.body.header else _placed_roles(table, samples)
+    roles = {
+        role: columns for role, columns in usual.items() if columns and taken.isdisjoint(columns)
+    } | given
+    if "duration" in given and samples.usual_shape(table.sample(given["duration"][0])) == "moment":
+        roles["end"] = roles.pop("duration")
+    elif "end" in given and "duration" not in given:
+        roles.pop("duration", None)
+    if "duration" in roles:
+        roles.pop("end", None)
+    _settle_parties(table, roles, given)
+    if "start" not in roles:
+        raise _missing(table, "start time", "--start")
+    return roles
+
+
+def _settle_parties(table: Table, roles: Roles, given: Roles) -> None:
+    """Leaves either a caller and a callee, or the other party and a direction."""
+    if not table.body.header and not given.keys() & {"owner", "other"}:
+        for role, column in (("caller", 0), ("callee", 1)):
+            if column < table.body.width and [column] not in roles.values():
+                roles.setdefault(role, [column])
+    is_owner = "caller" in roles and stem(table.label(roles["caller"][0])) in COLUMN_NAMES["owner"]
+    is_told = given.keys() & {"direction", "owner", "other"} or ("callee" in given and "caller" not in roles)
+    lacks_a_party = not {"caller", "callee"} <= roles.keys() and roles.keys() & {"owner", "other"}
+    if "direction" in roles and (is_told or is_owner or lacks_a_party):
+        for role, stand_in in (("owner", "caller"), ("other", "callee")):
+            if stand_in in roles and (role not in roles or stand_in in given):
+                roles[role] = roles[stand_in]
+            roles.pop(stand_in, None)
+        if "other" not in roles:
+            raise _missing(table, "other party", "--other")
+        return
+    if "owner" in roles and "callee" in roles:
+        roles.setdefault("caller", roles["owner"])
+    if absent := [role for role in ("caller", "callee") if role not in roles]:
+        hint = " (or, in a phone's log, --direction)" if "other" in roles else ""
+        raise _missing(table, " or the ".join(absent), " and ".join(f"--{role}" for role in absent) + hint)
+    # The parties are named outright, so a direction in words can only tell of missed calls.
+    for column in roles.pop("direction", []):
+        if not any(value.isdigit() for value in table.values(column)):
+            roles["status"] = [*roles.get("status", []), column]
+    roles.pop("owner", None)
+    roles.pop("other", None)
+
+
+def _format_roles(table: Table) -> Roles:
+    positions = {plain(name): column for column, name in enumerate(table.body.header)}
+    wanted = table.format.columns.items() if table.format else ()
+    return {role: [positions[plain(name)]] for role, name in wanted if plain(name) in positions}
+
+
+def _placed_roles(table: Table, samples: Samples) -> Roles:
+    if table.body.width != 3:
+        return {}
+    is_dated = [_is_dated(table, column, samples) for column in range(3)]
+    return {"start": [2]} if is_dated[2] or not any(is_dated) else {}
+
+
+def _named_roles(table: Table, taken: set[int], samples: Samples) -> Roles:
+    found = {role: _named(table, names, taken) for role, names in COLUMN_NAMES.items()}
+    roles = {role: columns[:1] for role, columns in found.items()} | {"status": found["status"]}
+    roles |= {role: _time_columns(table, found[role], samples) for role in ("start", "end")}
+    start, end = (
+        samples.usual_shape(table.sample(*roles[r][-1:])) if roles[r] else "" for r in ("start", "end")
+    )
+    if end not in ("moment", "clock") and not end == start == "number":
+        roles["end"] = []
+    elif roles["duration"] and not table.values(*roles["duration"]):
+        roles["duration"] = []
+    for column in _named(table, VAGUE_NAMES, taken):
+        meanings = samples.meanings(table.label(column), table.values(column))
+        if len(meanings) > FEW_WORDS and not any(said.tells_kind for said in meanings):
+            continue
+        is_coded = any(value.isdigit() for value in table.values(column))
+        is_android = "number" in map(plain, table.body.header)
+        if any(said.is_outgoing is not None for said in meanings) and (is_android or not is_coded):
+            roles["direction"] = roles["direction"] or [column]
+        if not is_coded:
+            roles["kind"].append(column)
+    return roles
+
+
+def _named(table: Table, names: list[str], taken: set[int], is_choice: bool = True) -> list[int]:
+    """The columns that have one of the names, likeliest first. Those with no values come last."""
+    ranks = {}
+    for column, name in enumerate(table.body.header):
+        key = plain(name) if plain(name) in names else stem(name)
+        if key in names and column not in taken:
+            ranks[column] = (not table.values(column), names.index(key), unit_of(name))
+    columns = sorted(ranks, key=ranks.__getitem__)
+    is_tied = is_choice and len(columns) > 1 and len({plain(table.label(c)) for c in columns[:2]}) == 1
+    if is_tied and table.values(columns[0]) != table.values(columns[1]):
+        raise CalltideError(
+            f"columns {columns[0] + 1} and {columns[1] + 1} are both named {table.label(columns[0])!r}. "
+            "Choose one by its position, with a column option such as --caller 2."
+        )
+    return columns
+
+
+def _is_dated(table: Table, column: int, samples: Samples) -> bool:
+    values = table.sample(column)
+    shape = samples.usual_shape(values)
+    return shape == "moment" or (
+        shape == "number" and bool(re.fullmatch(r"1\d{9}(\d{3})*(\.\d*)?", values[0]))
+    )
+
+
+def _time_columns(table: Table, candidates: list[int], samples: Samples) -> list[int]:
+    """A column of whole times; or else a date and a time of day; or else the likeliest."""
+    dates: list[int] = []
+    whole, clocks = dates[:], dates[:]
+    for column in candidates:
+        shape, is_dated = samples.usual_shape(table.sample(column)), _is_dated(table, column, samples)
+        is_midnight = shape == "moment" and all(v.endswith(" 00:00:00") for v in table.values(column))
+        is_day_number = shape == "number" and stem(table.label(column)) == "date" and not is_dated
+        if shape == "date" or is_midnight or is_day_number:
+            dates.append(column)
+        elif shape:
+            (whole if is_dated else clocks).append(column)
+    return [dates[0], clocks[0]] if dates and clocks and not whole else (whole or clocks or candidates)[:1]
+
+
+def _given(table: Table, role: str, name: str | int) -> list[int]:
+    text, header = str(name).strip(), table.body.header
+    if isinstance(name, str) and text in header:
+        return [header.index(text)]
+    if text.isdecimal() and 1 <= int(text) <= table.body.width:
+        return [int(text) - 1]
+    if matches := [column for column, label in enumerate(header) if plain(label) == plain(text) != ""]:
+        return matches[:1]
+    if role in ("start", "end") and text.count("+") == 1:
+        return [column for part in text.split("+") for column in _given(table, role, part)]
+    raise CalltideError(f"it has no column {text!r} for --{role}. {_listing(table)}")
+
+
+def _missing(table: Table, what: str, flags: str) -> CalltideError:
+    return CalltideError(f"no column is known to hold the {what}. Name it with {flags}. {_listing(table)}")
+
+
+def _listing(table: Table) -> str:
+    if not table.body.header:
+        return f"It has no header, so columns go by position, from 1 to {table.body.width}."
+    return "Its columns are: " + ", ".join(repr(name[:40]) for name in table.body.header[:40]) + "."

@@ -1,0 +1,128 @@
+"""Finds each source's table of calls, and the options that hold for it."""
+
+import codecs
+import hashlib
+import re
+import zoneinfo
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, replace
+from typing import Any
+
+import duckdb
+
+from calltide.database.quoting import literal
+from calltide.database.session import Connection, value
+from calltide.errors import CalltideError
+from calltide.readers import containers
+from calltide.readers.containers import Body, Container
+from calltide.readers.header import Table, find_table
+from calltide.readers.layout import labels_of
+from calltide.readers.options import ReadOptions
+from calltide.readers.roles import find_roles, given_roles
+from calltide.readers.samples import Samples
+from calltide.readers.sources import Source
+from calltide.readers.vocabulary import COLUMN_NAMES, COUNTS, plain
+
+_OF_THE_LOG = ("timezone", "input_timezone", "region")  # Every other option belongs to a kind of file.
+MARKS = "_options"  # In a reading: a mark for each such option that the file was read with.
+
+
+def check_options(con: Connection, options: ReadOptions) -> None:
+    for flag, zone in (("--timezone", options.timezone), ("--input-timezone", options.input_timezone)):
+        try:
+            if zone is not None:
+                zoneinfo.ZoneInfo(zone)
+                value(con, "select timezone(?, timestamp '2000-01-01')::varchar", zone)
+        except (KeyError, ValueError, OSError, duckdb.Error) as error:
+            raise CalltideError(
+                f"{flag} {zone!r} is not a time zone. Give a name such as Europe/London."
+            ) from error
+    if (pattern := options.time_format) is not None and pattern not in COUNTS:
+        try:
+            if "%y" not in pattern.lower() or "%Z" in pattern:
+                raise ValueError(pattern)
+            value(con, f"select try_strptime('', {literal(pattern)})::varchar")
+        except (ValueError, duckdb.Error) as error:
+            raise CalltideError(
+                f"--time-format {pattern!r} is not a pattern with a year and without a zone's name (%Z). "
+                f"Give one such as '%d/%m/%Y %H:%M:%S', or one of {', '.join(COUNTS)}."
+            ) from error
+    if options.decimal not in (None, ".", ","):
+        raise CalltideError("--decimal is either . or ,")
+    try:
+        b"0000".decode(codecs.lookup(options.encoding or "utf-8").name, "replace")
+    except LookupError as error:
+        raise CalltideError(
+            f"--encoding {options.encoding!r} is unknown. Give a name such as cp1252."
+        ) from error
+
+
+def _of_the_file(options: ReadOptions) -> dict[str, Any]:
+    return {name: v for name, v in asdict(options).items() if v is not None and name not in _OF_THE_LOG}
+
+
+def mark(table: Table, *facts: object) -> str:
+    """Stands for some facts about files of this header, or of this width. Digits in names are left out."""
+    shape = [re.sub(r"\d{4,}", "", plain(name)) for name in table.body.header] or table.body.width
+    return hashlib.sha256(ascii((shape, *map(str, facts))).encode()).hexdigest()[:12]
+
+
+def option_marks(table: Table, options: ReadOptions) -> str:
+    return " ".join(mark(table, *option) for option in _of_the_file(options).items())
+
+
+def survey(
+    source: Source,
+    options: ReadOptions,
+    usual: ReadOptions,
+    earlier: Sequence[dict[str, str]],
+    samples: Samples,
+) -> tuple[Table, ReadOptions]:
+    """The first build's options for files hold for those that are like an earlier file read with them."""
+    options = replace(
+        options, **{name: getattr(options, name) or getattr(usual, name) for name in _OF_THE_LOG}
+    )
+    offered = {name: v for name, v in _of_the_file(usual).items() if getattr(options, name) is None}
+    if offered:
+        with suppress(CalltideError):
+            table = _table_of_calls(source, replace(options, **offered), samples)
+            marks = {each for reading in earlier for each in reading.get(MARKS, "").split()}
+            if not any(MARKS not in reading and _fits(table, usual, reading) for reading in earlier):
+                offered = {name: v for name, v in offered.items() if mark(table, name, v) in marks}
+            options = replace(options, **offered)
+    return _table_of_calls(source, options, samples), options
+
+
+def _fits(table: Table, usual: ReadOptions, reading: dict[str, str]) -> bool:
+    """For a reading with no marks: whether the table has its columns, and the options choose the same."""
+    labels = {role: re.sub(", in units of .*", "", reading[role]) for role in COLUMN_NAMES if role in reading}
+    own = {"the file's name", *(labels_of(table, [column]) for column in range(table.body.width))}
+    return all(own.issuperset(label.split(" + ")) for label in labels.values()) and all(
+        labels_of(table, columns) in labels.values() for columns in given_roles(table, usual).values()
+    )
+
+
+def _table_of_calls(source: Source, options: ReadOptions, samples: Samples) -> Table:
+    """A workbook's sheets of calls are read as one."""
+    heads = containers.heads(samples.con, source, options.encoding)
+    tables = [find_table(container, head, options) for container, head in heads if head and head[0][1]]
+    if not tables:
+        return Table(Container(source, "empty"), Body(1, 3, 3, []), [])
+    if len(tables) > 1:
+        tables = [table for table in tables if _has_calls(table, options, samples)] or tables[:1]
+    first, names = tables[0], tuple(name for table in tables for name in table.container.sheets)
+    for other in tables:
+        if other.body.header != first.body.header:
+            raise CalltideError(
+                f"the sheets {names[0]!r} and {other.container.sheets[0]!r} have different columns. "
+                "Save each as a file of its own."
+            )
+    return replace(first, container=replace(first.container, sheets=names))
+
+
+def _has_calls(table: Table, options: ReadOptions, samples: Samples) -> bool:
+    try:
+        return bool(table.values(find_roles(table, options, samples)["start"][0]))
+    except CalltideError:
+        return False

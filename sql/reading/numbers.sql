@@ -1,0 +1,44 @@
+-- The number that each `spelling` stands for, or NULL for nobody.
+with trimmed as (
+    select
+        spelling,
+        -- Digits alone, or a word of ASCII, need no tidying.
+        regexp_full_match(spelling, '\+?[0-9A-Za-z_]+|[A-Za-z][!-~]*') as is_plain,
+        case when is_plain then spelling else regexp_replace(
+            translate(
+                regexp_replace(nfc_normalize(spelling), '^[\s\pZ\pC]+|[\s\pZ\pC]+$', '', 'g'),
+                '０１２３４５６７８９＋' || chr(160), '0123456789+ '
+            ),
+            -- What spreadsheets and data frames put around digits: ="0712", '0712 and 712.0.
+            '^(?:="([^"]+)"|''([+0]\d+)|(\d+)\.0)$', '\1\2\3'
+        ) end as text
+    from previous
+),
+
+tidied as (
+    select
+        spelling,
+        case
+            when is_plain then text
+            -- A phone number has at least six digits, so that identifiers such as 1-23 and 12-3 stay apart.
+            when regexp_full_match(
+                text,
+                '[(\[]?\+?\pZ?\(?(\d[\pZ\pC\p{Pd}()\[\]]*){6,}|(\+|0\d+ ?/)[\d ./()-]{6,}'
+                    || '|(1[.-])?\d{3}\.\d{3}\.\d{4}|0\d+(\.\d{2,}){2,}|\d{1,3}(,\d{3}){2,}'
+            ) then regexp_replace(regexp_replace(text, '^((?:\+|00)\d+\pZ*)\(0\)', '\1'), '[^+0-9]', '', 'g')
+            -- An exponent that leaves every digit standing has done no harm.
+            when regexp_full_match(text, $exponent)
+                and try_cast(regexp_extract(text, '\d+$') as int) = strpos(upper(text), 'E') - 3
+                then text[1] || text[3:strpos(upper(text), 'E') - 1]
+            else text
+        end as text
+    from trimmed
+)
+
+select
+    spelling,
+    case
+        when lower(text) in (select unnest($blank || $nobody)) then null
+        when not regexp_matches(text, '(?i)^(0{7,}$|<?(sips?:)?anonymous@|' || $withheld || '$)') then text
+    end as number
+from tidied

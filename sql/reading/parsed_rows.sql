@@ -1,0 +1,18 @@
+-- One row per input row, as the engine takes it.
+select
+    source_index::bigint as source_index,  -- The input, from 0.
+    line::bigint as line,  -- The line in it.
+    caller::varchar as caller,  -- As spelled.
+    callee::varchar as callee,  -- As spelled.
+    logged_by_caller::boolean as logged_by_caller,  -- In a phone's log, whether the row is outgoing.
+    start_instant as instant,  -- The start, in UTC where the zone is known.
+    start_local as started_at,  -- The start, on the local clock.
+    if($has_answer, greatest(epoch(answer_instant - start_instant), 0), null)::double as ring_s,  -- Seconds before the answer.
+    if(seconds > 0, seconds, null)::double as duration_s,  -- Seconds of talk.
+    cell::varchar as cell,  -- The caller's cell.
+    coalesce(says_text, false) as is_text,  -- Whether it is a text.
+    reason::varchar as reason,  -- Why the row alone shows that it is no call.
+    if(flaw ^@ 'unreadable', flaw, null) as tally_fault,  -- These three are for tallies.sql alone.
+    doubt as tally_doubt,
+    start_ahead_s <> 0 as tally_has_offset
+from previous

@@ -1,0 +1,18 @@
+-- Who called whom, and from which cell. In a phone's log the first party is the owner, and the direction says who called.
+with sides as (
+    select *, not $is_phone_log or is_outgoing as _is_first_calling, coalesce(owner, first_id) as _first from previous
+)
+
+select
+    *,
+    if(_is_first_calling, _first, second_id) as caller,
+    if(_is_first_calling, second_id, _first) as callee,
+    if($is_phone_log, is_outgoing, null) as logged_by_caller,
+    case
+        when _is_first_calling is not true or tower_id is null then null
+        -- Tidying costs more than all the rest of a row, so a cell that ends in a digit is spared it.
+        when tower_id >= '0' and tower_id[-1] between '0' and '9' and not suffix(tower_id, '.0') then tower_id
+        when not list_contains($blank, lower(trim(tower_id)))
+            then regexp_replace(nfc_normalize(trim(tower_id)), '^(\d+)\.0$', '\1')
+    end as cell
+from sides
