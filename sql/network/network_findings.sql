@@ -13,7 +13,8 @@ leading_people as (
         sum(n_people) filter (is_leader) as n_leaders,
         coalesce(sum(n_people) filter (is_central), 0) as n_central,
         coalesce(sum(n_people) filter (is_leader and is_central), 0) as n_both,
-        sum(n_people) as n_ranked
+        sum(n_significant) as n_clear,
+        sum(n_significant) filter (is_central) as n_clear_central
     from leaders_and_central
 ),
 
@@ -48,8 +49,11 @@ sentences as (
     where exists (from subscribers where not is_fully_logged) and exists (from communities)
     union all
     select 4, 'leaders', format(
-        'The most central 5% of subscribers ({}) include {:,} of the {} ({:.0f}%). Calling a lot makes both likelier.',
-        counted(n_central, 'person'), n_both, counted(n_leaders, 'leader'), 100 * n_both / n_leaders
+        'The most central 5% of subscribers ({}) include {:,} of the {} who led an RPI{}.',
+        counted(n_central, 'person'), n_both, counted(n_leaders, 'person'),
+        if(n_clear = 0, ', though calling a lot is enough for either', format(
+            ', and {:,} of the {:,} whose leading is more than chance', n_clear_central, n_clear
+        ))
     )
     from leading_people
     where n_leaders > 0 and n_central > 0

@@ -150,7 +150,7 @@ def test_rpis_and_leaders_are_set_against_the_network(con):
     kinds = Counter(
         (number in leaders, central) for number, central in column_by_number(con, "is_central").items()
     )
-    found = con.execute("select is_leader, is_central, sum(n_people) from leaders_and_central group by all")
+    found = con.execute("select is_leader, is_central, n_people from leaders_and_central")
     assert {row[:2]: row[2] for row in found.fetchall()} == kinds
 
 

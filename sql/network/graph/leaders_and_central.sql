@@ -5,6 +5,7 @@ select
     leaders.rank is not null as is_leader,  -- Whether they led an RPI.
     is_central,  -- Whether they are in the top 5% by PageRank.
     count(*) as n_people,  -- Such subscribers.
+    count(*) filter (is_significant) as n_significant,  -- Those who lead more than their own calling explains: see leaders.
     median(positions.degree) as median_degree,  -- Their median number of contacts.
     median(positions.rank) as median_rank  -- Their median place by PageRank.
 from network_positions as positions
