@@ -16,6 +16,7 @@ from calltide.report.pages import (
     churn,
     console,
     leaders,
+    network,
     overview,
     population,
     propagation,
@@ -28,7 +29,18 @@ from calltide.report.tables import show_rows
 
 PAGES = [
     module.PAGE
-    for module in (overview, population, subscriber, unusual, propagation, rpi, leaders, churn, console)
+    for module in (
+        overview,
+        population,
+        subscriber,
+        unusual,
+        propagation,
+        rpi,
+        leaders,
+        network,
+        churn,
+        console,
+    )
 ]
 HERE = Path(__file__).parent
 WATCH_EVERY_S = 2

@@ -1,0 +1,163 @@
+"""Who talks to whom: communities, central people, and how RPIs and leaders sit among them."""
+
+import numpy as np
+
+from calltide.report import charts
+from calltide.report.blocks import Blocks, Chart, Page, findings, lead, listing, pictures, tables
+from calltide.report.charts import BLUE, GREY, ORANGE
+from calltide.report.results import Results
+
+MOST_DRAWN = 20
+
+
+def opening(results: Results) -> Blocks:
+    yield lead(*findings(results, "network") or ["No subscriber has a contact, services aside."])
+
+
+def degree_chart(results: Results) -> Chart:
+    rows = results.rows("""
+        select degree, count(*) as n_people, sum(count(*)) over (order by degree desc) as n_with_as_many
+        from network_positions
+        where rank is not null
+        group by degree
+        order by degree
+    """)
+    degrees = rows.frame
+    return Chart(
+        "How many contacts people have",
+        "Fully logged subscribers, with their contacts in either direction.",
+        rows,
+        charts.figure(
+            [charts.dotted_line(degrees.degree, degrees.n_with_as_many)],
+            charts.log_axis("Contacts", degrees.degree),
+            charts.log_axis("People with at least as many", degrees.n_with_as_many),
+        ),
+    )
+
+
+def size_chart(results: Results) -> Chart:
+    rows = results.rows("""
+        select
+            n_people as size, count(*) as n_communities, sum(count(*)) over (order by size desc) as n_as_large
+        from communities
+        group by size
+        order by size
+    """)
+    sizes = rows.frame
+    return Chart(
+        "How large the communities are",
+        "Every number that is not a service is in one.",
+        rows,
+        charts.figure(
+            [charts.dotted_line(sizes["size"], sizes.n_as_large)],
+            charts.log_axis("Members", sizes["size"]),
+            charts.log_axis("Communities at least as large", sizes.n_as_large),
+        ),
+    )
+
+
+def flow_chart(results: Results) -> Chart:
+    rows = results.rows(
+        "from community_links where other_community <= $most order by community, other_community",
+        most=MOST_DRAWN,
+    )
+    links = rows.frame
+    names = sorted(set(links.community))
+    calls = np.zeros((len(names), len(names)))
+    calls[links.community - 1, links.other_community - 1] = links.n_calls
+    calls = np.maximum(calls, calls.T)
+    powers = range(int(np.log10(calls.max(initial=1))) + 1)
+    heat = {
+        "z": np.log10(calls + 1).tolist(),
+        "customdata": calls.tolist(),
+        "colorscale": charts.HEAT,
+        "zmin": 0,
+        "xgap": 2,
+        "ygap": 2,
+        "colorbar": charts.colour_bar(
+            results.nouns,
+            tickvals=[np.log10(10**power + 1) for power in powers],
+            ticktext=[f"{10**power:,}" for power in powers],
+        ),
+        "hovertemplate": "Communities %{y} and %{x}: %{customdata:,}<extra></extra>",
+    }
+    return Chart(
+        "Within and between communities",
+        f"The largest, up to {MOST_DRAWN}. The diagonal has what stays inside each.",
+        rows,
+        charts.figure(
+            [charts.trace("heatmap", names, names, "", heat)],
+            charts.names_axis("Community", tickangle=0),
+            charts.names_axis(autorange="reversed"),
+        ),
+    )
+
+
+def crossing_chart(results: Results) -> Chart:
+    rows = results.rows("from rpi_crossings where n_rpis > 0 and call_share > 0")
+    shares = rows.frame[["step_share", "call_share", "pair_share"]].to_numpy().ravel()
+    names = ["Steps in RPIs", f"All {results.nouns.lower()}", "Pairs of contacts"][: len(shares)]
+    labels = {"texttemplate": "%{y:.0%}", **charts.LABELS_ABOVE}
+    return Chart(
+        "What crosses between communities",
+        "A step joins a member of an RPI to whoever reached them.",
+        rows,
+        charts.figure(
+            [charts.bars(names, shares, colour=[BLUE, GREY, GREY], **labels)],
+            charts.names_axis(),
+            charts.share_axis("Share that crosses"),
+        ),
+    )
+
+
+def leader_chart(results: Results) -> Chart:
+    rows = results.rows("""
+        select
+            is_central,
+            sum(n_people) as n_people,
+            sum(n_people * is_leader::integer) / sum(n_people) as leader_share,
+            sum(n_significant) / sum(n_people) as significant_share
+        from leaders_and_central
+        where exists (from leaders_and_central where is_leader)
+            and exists (from leaders_and_central where is_central)
+        group by is_central
+        order by is_central desc
+    """)
+    groups = rows.frame
+    names = groups.is_central.map({True: "The most central 5%", False: "Other subscribers"})
+    labels = {"texttemplate": "%{y:.1%}", **charts.LABELS_ABOVE}
+    return Chart(
+        "Do central people lead?",
+        "Whoever calls a lot leads some RPIs by accident. The test of leaders allows for that.",
+        rows,
+        charts.figure(
+            [
+                charts.bars(names, groups.leader_share, "Led an RPI", **labels),
+                charts.bars(names, groups.significant_share, "Passed the test", ORANGE, **labels),
+            ],
+            charts.names_axis(),
+            charts.share_axis("Share of them", range=[0, 1.12 * max([0.01, *groups.leader_share])]),
+        ),
+    )
+
+
+SECTIONS = [
+    opening,
+    pictures(degree_chart, size_chart, flow_chart),
+    pictures(crossing_chart, leader_chart, title="RPIs and leaders in the network"),
+    tables(
+        listing(
+            "The most central people",
+            "By PageRank, which is high for those who are much called by people who are much called.",
+            """
+            select rank, subscriber_id, number, pagerank, degree as contacts, community
+            from network_positions
+            join subscribers using (subscriber_id)
+            where rank is not null
+            order by rank, subscriber_id
+            """,
+        ),
+        listing("Communities", "The largest first.", "from communities order by community"),
+    ),
+]
+PAGE = Page("Network", "network", "hub", SECTIONS)
