@@ -24,7 +24,7 @@ from calltide.readers.sources import Source
 from calltide.readers.text import Arrow, Row
 
 HEAD_ROWS = 250
-_BLOCK_CHARACTERS, _BLOCK_ROWS = 1 << 23, 50_000
+_BLOCK_CHARACTERS, _BLOCK_ROWS = 1 << 21, 50_000
 _RECORD = "rtrim(c0, ' ,')"  # A line of JSON.
 
 
@@ -58,6 +58,9 @@ class Body:
     width: int  # The most cells that a row should have.
     usual_width: int
     header: list[str]
+
+
+_LINES = Body(1, 1, 1, [])  # JSON has a record in the one cell of each row.
 
 
 def name_of(source: Source) -> str:
@@ -155,7 +158,7 @@ def _json_document(path: Path, encoding: str) -> Iterator[Row]:
 
 
 def _json_head(con: Connection, container: Container) -> tuple[Container, list[Row]]:
-    con.register("block", next(_blocks(container, 1, 1, 1 << 20), text.as_table([], 1)))
+    con.register("block", next(_blocks(container, _LINES, 1 << 20), text.as_table([], 1)))
     found = column(
         con, f"select unnest(try(json_keys({_RECORD}))) from (from block order by line limit 1000)"
     )
@@ -165,6 +168,7 @@ def _json_head(con: Connection, container: Container) -> tuple[Container, list[R
         f"select line, {_json_cells(keys)} as cells from block where cells notnull order by line limit 1000"
     )
     rows = con.execute(query).fetchall() if keys else []
+    con.unregister("block")
     return container, head([(0, keys), *((line, [cell or "" for cell in cells]) for line, cells in rows)])
 
 
@@ -173,13 +177,13 @@ def _json_cells(keys: list[str]) -> str:
     return f"try(json_extract_string({_RECORD}, {literal(pointers)}))"
 
 
-def _blocks(
-    container: Container, usual_width: int, width: int, size: int, read: Sequence[int] = ()
-) -> Iterator[Arrow]:
-    path, separator = Path(container.source), container.separator or text.WHOLE_LINES
+def _blocks(container: Container, body: Body, size: int, read: Sequence[int] = ()) -> Iterator[Arrow]:
+    path, width = Path(container.source), max(body.width, body.usual_width)
     if container.kind in ("text", "JSON lines"):
         for numbers, block in text.blocks(path, container.encoding, size):
-            table = text.split(numbers, block, separator, usual_width, width)
+            table = text.split(
+                numbers, block, container.separator or text.WHOLE_LINES, body.usual_width, width
+            )
             if text.UNDECODED in block and any(
                 text.UNDECODED in (cell or "") for c in read for cell in table[f"c{c}"].to_pylist()
             ):
@@ -196,36 +200,67 @@ def _blocks(
         yield text.as_table(some, width)
 
 
-def typed_cells(rows: str, line: str, columns: Sequence[int], more: str = "") -> str:
-    picked = ", ".join(f"#{column + 1} as c{column}" for column in columns)
-    return f"select {line} as line, null::smallint as n_cells, {picked}{more} from {rows}"
+@contextmanager
+def _streaming(
+    con: Connection, alike: Sequence[Container], body: Body, read: Sequence[int]
+) -> Iterator[None]:
+    """Offers the containers' blocks to one query, as `blocks`. DuckDB would garble what they raise."""
+    import pyarrow
+
+    schema = text.as_table([], max(body.width, body.usual_width)).schema
+    errors: list[BaseException] = []
+
+    def batches() -> Iterator[Arrow]:
+        try:
+            for index, container in enumerate(alike):
+                with blaming(container.source):
+                    for block in _blocks(container, body, _BLOCK_CHARACTERS, read):
+                        indexes = text.integers([index], len(block))
+                        yield from (
+                            block.select(schema.names).append_column("file_index", indexes).to_batches()
+                        )
+        except BaseException as error:
+            errors.append(error)
+
+    reader = pyarrow.RecordBatchReader.from_batches(
+        schema.append(pyarrow.field("file_index", "int64")), batches()
+    )
+    con.register("blocks", reader)
+    yield
+    con.unregister("blocks")
+    if errors:
+        raise errors[0]
 
 
-def cells(con: Connection, container: Container, body: Body, columns: Sequence[int]) -> Iterator[str]:
-    """Queries of `line`, `n_cells` and the columns, for a block of rows each. Use each before the next."""
-    source, picked = container.source, ", ".join(f"c{column}" for column in columns)
-    if container.kind == "Parquet":
-        yield typed_cells(parquet_rows([Path(source).absolute()]), "file_row_number + 1", columns)
+@contextmanager
+def cells(con: Connection, alike: Sequence[Container], body: Body, columns: Sequence[int]) -> Iterator[str]:
+    """A query for `file_index`, `line`, `n_cells` and the columns, which can be run once."""
+    first = alike[0]
+    if first.types:
+        picked = "null::bigint as n_cells, " + ", ".join(f"#{column + 1} as c{column}" for column in columns)
+        with blaming(first.source):
+            if first.kind == "Parquet":
+                files = parquet_rows(Path(each.source).absolute() for each in alike)
+                yield f"select file_index, file_row_number + 1 as line, {picked} from {files}"
+                return
+            con.register("blocks", first.source)
+            yield f"select 0 as file_index, row_number() over () as line, {picked} from blocks"
+            con.unregister("blocks")
         return
-    if container.kind == "table":
-        blocks, query = iter([source]), typed_cells("block", "row_number() over ()", columns)
+    if first.kind in ("text", "Excel"):
+        surplus = ", ".join(
+            f"c{column}" for column in range(body.width, max(body.width, body.usual_width) + 1)
+        )
+        rows = f"""select * exclude (n_cells), c0 as _first_cell, case
+            when coalesce({surplus}) notnull and trim(concat({surplus})) <> '' then {body.width + 1}
+            else least(coalesce(n_cells, {body.usual_width}), {body.width}) end as n_cells from blocks"""
+        stream = _streaming(con, alike, body, columns)
     else:
-        if container.kind in ("text", "Excel"):
-            width = max(body.width, body.usual_width)
-            blocks = _blocks(container, body.usual_width, width, _BLOCK_CHARACTERS, columns)
-            surplus = ", ".join(f"c{column}" for column in range(body.width, width + 1))
-            rows = f"""select * exclude (n_cells), c0 as _first_cell, case
-                when coalesce({surplus}) notnull and trim(concat({surplus})) <> '' then {body.width + 1}
-                else least(coalesce(n_cells, {body.usual_width}), {body.width}) end as n_cells from block"""
-        else:
-            blocks = _blocks(container, 1, 1, _BLOCK_CHARACTERS, [0])
-            values = ", ".join(f"_values[{n}] as c{column}" for n, column in enumerate(columns, 1))
-            rows = f"""select line, null as n_cells, c0 as _c0, ltrim(c0) as _first_cell,
-                {_json_cells([body.header[column] for column in columns])} as _values from block"""
-            rows = f"select *, {values} from ({rows})"
-        rows = rules.apply(rows, "rows", first_line=body.first_line, width=body.width, comment=text.COMMENT)
-        query = f"select line, n_cells::smallint as n_cells, {picked} from ({rows})"
-    for block in blocks:
-        con.register("block", block)
-        yield query
-        con.unregister("block")
+        values = ", ".join(f"_values[{n}] as c{column}" for n, column in enumerate(columns, 1))
+        rows = f"""select *, {values} from (select file_index, line, null as n_cells, c0 as _c0,
+            ltrim(c0) as _first_cell,
+            {_json_cells([body.header[c] for c in columns])} as _values from blocks)"""
+        stream = _streaming(con, alike, _LINES, [0])
+    rows = rules.apply(rows, "rows", first_line=body.first_line, width=body.width, comment=text.COMMENT)
+    with stream:
+        yield f"select file_index, line, n_cells, {', '.join(f'c{c}' for c in columns)} from ({rows})"

@@ -90,14 +90,15 @@ def _load(con: Connection, path: Path, options: ReadOptions, least: int) -> Tabl
         table = header.below(container, head, head.index((named or full)[0]))
     else:
         table = Table(container, Body(full[0][0], width, width, []), [])
-    places = range(table.body.width)
-    con.execute("create or replace temp table list_cells (line bigint, place integer, id varchar)")
-    for cells in containers.cells(con, container, table.body, places):
-        for place in places:
-            rows = f"select line, {place} as place, c{place} as list_cell from ({cells})"
-            con.execute(
-                "insert into list_cells " + rules.apply(rows, "identifiers", "list_cells", role="list")
-            )
+    with containers.cells(con, [container], table.body, range(table.body.width)) as cells:
+        con.execute(f"create or replace temp table list_rows as {cells}")
+    columns = (
+        f"select line, {c} as place, c{c} as list_cell from list_rows" for c in range(table.body.width)
+    )
+    texts = " union all ".join(
+        rules.apply(rows, "identifiers", "list_cells", role="list") for rows in columns
+    )
+    con.execute(f"create or replace temp table list_cells as {texts}; drop table list_rows")
     return table
 
 

@@ -20,10 +20,10 @@ def given_roles(table: Table, options: ReadOptions) -> Roles:
 
 def likely_times(table: Table, options: ReadOptions) -> list[str]:
     """The cells whose looks `find_roles` and the layout are going to ask for."""
-    given = given_roles(table, options)
+    given = given_roles(table, options) if table.records else {}
     columns = [column for role in ("start", "end", "duration") for column in given.get(role, [])]
     if table.format:
-        columns += _format_roles(table)["start"]
+        columns += _format_roles(table).get("start", [])
     else:
         columns += _named(table, COLUMN_NAMES["start"] + COLUMN_NAMES["end"], set(), is_choice=False)
         columns += [] if table.body.header else range(min(table.body.width, 3))

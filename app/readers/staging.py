@@ -1,8 +1,4 @@
-"""Reads a log: each source's cells are stored once, and a query says what they mean.
-
-survey.py and roles.py find the table and its columns from the first rows. The columns that have a role are
-then kept as Parquet, unless the source is Parquet already. sql/reading does the rest.
-"""
+"""Reads a log. The first rows of each source show its layout, and sql/reading says what its cells mean."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -26,20 +22,19 @@ from calltide.readers.survey import MARKS, check_options, option_marks, survey
 
 Run = Callable[[Callable[[Connection, Any], Any], list[Any]], list[Any]]
 _FEW_ROWS = 10  # A file this short may be mostly footer, so it is judged together with the other files.
-_LARGE_BYTES = 5_000_000
-_UTC, _RELATIVE = "UTC", "relative"
+_LARGE_BYTES = 20_000_000  # Files of one layout are read together, about so many bytes at a time.
+_CELLS = "from cells"
 _NO_ROWS = """select 0::bigint as source_index, 0::bigint as line, '' as caller, '' as callee,
     true as logged_by_caller, null::timestamp as instant, instant as started_at, 0::double as ring_s,
     ring_s as duration_s, '' as cell, true as is_text, '' as reason limit 0"""
 
 
-@dataclass(frozen=True)
-class Staged:
+class Staged(NamedTuple):
     name: str
     rows: int
     has_local_time: bool
     reading: dict[str, str]
-    query: str  # For its rows, and those of the other sources that have its layout.
+    query: str  # For its rows, and those of the sources that were read together with it.
 
 
 class Tally(NamedTuple):
@@ -59,8 +54,7 @@ class Input:
     index: int
     table: Table
     options: ReadOptions
-    roles: Roles = field(default_factory=dict)
-    files: list[Path] = field(default_factory=list)  # Its cells.
+    roles: Roles = field(default_factory=dict)  # None at all, if it is empty.
     owner: str | None = None
     reading: dict[str, str] = field(default_factory=dict)
     layout: Layout | None = None
@@ -71,13 +65,18 @@ class Input:
     def source(self) -> Source:
         return self.table.container.source
 
-    @property
-    def n_rows(self) -> int:
-        return sum(tally.n_rows for tally in self.tallies)
+    def count(self, only_unreadable: bool = False) -> int:
+        return sum(tally.n_rows for tally in self.tallies if tally.fault or not only_unreadable)
 
-    @property
-    def n_unreadable(self) -> int:
-        return sum(tally.n_rows for tally in self.tallies if tally.fault)
+
+class Scan(NamedTuple):
+    """One query of `cells`, over containers that are alike. Its rows may be kept in a file."""
+
+    alike: list[Container]
+    body: Body
+    columns: list[int]
+    query: str
+    path: Path | None = None
 
 
 def stage_all(
@@ -91,22 +90,27 @@ def stage_all(
     """`earlier` are the readings of the files already in the log, and `usual` the first build's options."""
     with open_session(threads=1) as con:
         check_options(con, options)
-        samples = Samples(con)
-        inputs = _survey_all(sources, options, usual or ReadOptions(), earlier, samples)
-        copies = [
-            (i.table.container, i.table.body, columns_of(i.roles), folder / str(i.index)) for i in inputs
-        ]
-        for each, files in zip(inputs, run(store_cells, copies), strict=True):
-            each.files = files
-        _name_owners([each for each in inputs if "other" in each.roles and "owner" not in each.roles])
-        groups = _lay_out_all(inputs, _date_orders(inputs, earlier, samples, run), samples, run)
-        tasks = [_interpreting(layout, group, folder) for layout, group in groups]
-        for (layout, group), (query, tallies) in zip(groups, run(interpret, tasks), strict=True):
+        samples, inputs, texts = Samples(con), [], []
+        for index, source in enumerate(sources):
+            with blaming(source):
+                inputs.append(
+                    Input(index, *survey(source, options, usual or ReadOptions(), earlier, samples))
+                )
+                texts += likely_times(inputs[-1].table, inputs[-1].options)
+        samples.learn(texts)
+        filled = [each for each in inputs if each.table.container.kind != "empty"]
+        for each in filled:
+            with blaming(each.source):
+                each.roles = find_roles(each.table, each.options, samples)
+        _name_owners([each for each in filled if "other" in each.roles and "owner" not in each.roles])
+        groups = _lay_out_all(filled, _date_orders(filled, earlier, samples, run), samples, run)
+        scans = [_parsing(layout, group, folder) for layout, group in groups]
+        for (layout, group), (query, tallies) in zip(groups, run(parse, scans), strict=True):
             for index, *tally in tallies:
                 inputs[index].tallies.append(Tally(*tally))
             for each in group:
                 each.layout, each.query = layout, query
-        is_mostly_unreadable = sum(each.n_unreadable * 2 - each.n_rows for each in inputs) > 0
+        is_mostly_unreadable = sum(each.count(only_unreadable=True) * 2 - each.count() for each in inputs) > 0
         return [_verdict(con, each, is_mostly_unreadable) for each in inputs]
 
 
@@ -116,69 +120,47 @@ def parsed_rows(staged: Sequence[Staged]) -> str:
     return " union all by name ".join(f"({query})" for query in queries)
 
 
-def store_cells(con: Connection, task: tuple[Container, Body, list[int], Path]) -> list[Path]:
-    container, body, columns, stem = task
-    if container.kind in ("Parquet", "empty"):
-        return [Path(container.source).absolute()] if container.types else []
-    files: list[Path] = []
-    with blaming(container.source):
-        for query in containers.cells(con, container, body, columns):
-            files.append(stem.absolute().with_name(f"cells-{stem.name}-{len(files)}.parquet"))
-            _store(con, query, files[-1])
-    return files
+def fetch(con: Connection, scan: Scan) -> list[Any]:
+    with containers.cells(con, scan.alike, scan.body, scan.columns) as cells:
+        return con.execute(f"with cells as ({cells}) from ({scan.query})").fetchall()
 
 
-def interpret(con: Connection, task: tuple[Source, str, Path | None]) -> tuple[str, list[Any]]:
-    """A query for the parsed rows, which are kept if there is a path for them, and their tallies."""
-    source, query, path = task
-    with blaming(source):
-        if path:
-            _store(con, query, path)
-            query = f"from {parquet_rows([path])}"
+def parse(con: Connection, scan: Scan) -> tuple[str, list[Any]]:
+    """A query for the parsed rows, and their tallies."""
+    with containers.cells(con, scan.alike, scan.body, scan.columns) as cells:
+        query = f"with cells as ({cells}) from ({scan.query})"
+        if scan.path:  # Compression and dictionaries cost more than they save in a file that is soon deleted.
+            plain = "compression uncompressed, dictionary_size_limit 0, parquet_version v2"
+            con.execute(f"copy ({query}) to {literal(scan.path)} ({plain})")
+            query = f"from {parquet_rows([scan.path])}"
         tallies = con.execute(rules.apply(query, "tallies")).fetchall()
     return f"select columns(lambda name: not name ^@ 'tally_') from ({query})", tallies
 
 
-def _store(con: Connection, query: str, path: Path) -> None:
-    """Compression and dictionaries cost more than they save in a file that is soon deleted."""
-    plain = "compression uncompressed, dictionary_size_limit 0, parquet_version v2, preserve_order true"
-    con.execute(f"copy ({query}) to {literal(path)} ({plain})")
-
-
-def _interpreting(layout: Layout, group: list[Input], folder: Path) -> tuple[Source, str, Path | None]:
-    """Large Parquet is read where it lies each time, which costs less than a copy."""
+def _scan(group: list[Input], query: str, path: Path | None = None) -> Scan:
     first = group[0]
-    is_large = first.table.container.kind == "Parquet" and first.files[0].stat().st_size > _LARGE_BYTES
-    query = rules.apply(layout.judged(_cells(group)), "parsed_rows", **layout.values)
-    return first.source, query, None if is_large else folder.absolute() / f"rows-{first.index}.parquet"
-
-
-def fetch(con: Connection, task: tuple[Source, str]) -> list[Any]:
-    with blaming(task[0]):
-        return con.execute(task[1]).fetchall()
-
-
-def _survey_all(
-    sources: Sequence[Source],
-    options: ReadOptions,
-    usual: ReadOptions,
-    earlier: Sequence[dict[str, str]],
-    samples: Samples,
-) -> list[Input]:
-    inputs, texts = [], []
-    for index, source in enumerate(sources):
-        with blaming(source):
-            inputs.append(Input(index, *survey(source, options, usual, earlier, samples)))
-            texts += likely_times(inputs[-1].table, inputs[-1].options) if inputs[-1].table.records else []
-    samples.learn(texts)
-    for each in inputs:
-        with blaming(each.source):
-            is_empty = each.table.container.kind == "empty"
-            each.roles = {} if is_empty else find_roles(each.table, each.options, samples)
-    samples.learn(
-        time for each in inputs if each.roles for time in time_sample(each.table, each.roles["start"])
+    return Scan(
+        [each.table.container for each in group], first.table.body, columns_of(first.roles), query, path
     )
-    return inputs
+
+
+def _size(each: Input) -> int:
+    return each.source.stat().st_size if isinstance(each.source, Path) else _LARGE_BYTES
+
+
+def _judged(layout: Layout, group: list[Input]) -> str:
+    indexes, owners = [each.index for each in group], [each.owner for each in group]
+    place = "[file_index::bigint + 1]" if len(group) > 1 else "[1]"
+    return layout.judged(
+        f"select *, {indexes}{place} as source_index, {literal(owners)}{place} as owner {_CELLS}"
+    )
+
+
+def _parsing(layout: Layout, group: list[Input], folder: Path) -> Scan:
+    """Large Parquet is read where it lies each time, which costs less than a copy."""
+    is_large = group[0].table.container.kind == "Parquet" and sum(map(_size, group)) * 4 > _LARGE_BYTES
+    query = rules.apply(_judged(layout, group), "parsed_rows", **layout.values)
+    return _scan(group, query, None if is_large else folder.absolute() / f"rows-{group[0].index}.parquet")
 
 
 def _name_owners(logs: list[Input]) -> None:
@@ -190,118 +172,78 @@ def _name_owners(logs: list[Input]) -> None:
         each.owner, each.reading = owner, {"owner": "the file's name"}
 
 
-def _cells(group: list[Input]) -> str:
-    """A query for the stored cells of inputs that have the same columns."""
-    files = {path: each for each in group for path in each.files}
-    more = "".join(
-        f", {literal(values[0])} as {name}"
-        if len(group) == 1
-        else f", {literal(values)}[file_index::bigint + 1] as {name}"
-        for name, values in (
-            ("source_index", [each.index for each in files.values()]),
-            ("owner", [each.owner for each in files.values()]),
-        )
-    )
-    if group[0].table.container.kind == "Parquet":
-        return containers.typed_cells(
-            parquet_rows(files), "file_row_number + 1", columns_of(group[0].roles), more
-        )
-    return f"select *{more} from {parquet_rows(files)}"
-
-
 def _date_orders(
     inputs: list[Input], earlier: Sequence[dict[str, str]], samples: Samples, run: Run
 ) -> list[str | None]:
     """The whole of a column is searched for a day above 12, unless its sample has one."""
-    texts = [
-        each.table.sample(each.roles["start"][0]) if each.files and not each.options.time_format else []
-        for each in inputs
+    starts = [time_sample(each.table, each.roles["start"]) for each in inputs]
+    samples.learn(text for texts in starts for text in texts)
+    dates = [
+        times.open_dates([] if e.options.time_format else t, samples)
+        for e, t in zip(inputs, starts, strict=True)
     ]
-    dates = [times.open_dates(sample, samples) for sample in texts]
-    unproven = [each for each in inputs if dates[each.index] and not times.proven_orders(dates[each.index])]
-    search = r"select distinct regexp_extract(c{}::varchar, '\d+[-/.] ?\d+[-/.] ?\d+') from ({})"
-    found = run(
-        fetch, [(each.source, search.format(each.roles["start"][0], _cells([each]))) for each in unproven]
+    unproven = [at for at, found in enumerate(dates) if found and not times.proven_orders(found)]
+    search = (
+        r"select distinct regexp_extract(coalesce(c{}::varchar, ''), '\d+[-/.] ?\d+[-/.] ?\d+') " + _CELLS
     )
-    samples.learn(date for rows in found for (date,) in rows if date)
-    for each, rows in zip(unproven, found, strict=True):
-        dates[each.index] = times.open_dates([date for (date,) in rows if date], samples)
+    found = run(fetch, [_scan([inputs[at]], search.format(inputs[at].roles["start"][0])) for at in unproven])
+    samples.learn(date for rows in found for (date,) in rows)
+    for at, rows in zip(unproven, found, strict=True):
+        dates[at] = times.open_dates([date for (date,) in rows], samples)
     settled = times.settle_orders(dates, (r["date order"] for r in earlier if "date order" in r))
-    for each, order in zip(inputs, settled, strict=True):
+    for each, order, texts, own in zip(inputs, settled, starts, dates, strict=True):
         each.reading |= {"date order settled by": order[1]} if order else {}
-        if not order and any(a != b for a, b, _ in dates[each.index]):
+        if not order and any(a != b for a, b, _ in own):
             with blaming(each.source):
-                raise CalltideError(times.unclear_order(time_sample(each.table, each.roles["start"])[0]))
+                raise CalltideError(times.unclear_order(texts[0]))
     return [order[0] if order else None for order in settled]
 
 
 def _lay_out_all(
     inputs: list[Input], orders: list[str | None], samples: Samples, run: Run
 ) -> list[tuple[Layout, list[Input]]]:
-    layouts, groups = {}, defaultdict(list)
+    layouts, groups, n_bytes = {}, defaultdict(list), 0
     for each, order in zip(inputs, orders, strict=True):
-        each.reading[MARKS] = option_marks(each.table, each.options)
-        if each.files:
-            with blaming(each.source):
-                layout = lay_out(each.table, each.roles, each.options, order, samples)
-            key = repr(
-                (layout, each.table.container.types, each.table.container.kind, each.table.body.header)
-            )
-            layouts[key] = layout
-            groups[key].append(each)
+        with blaming(each.source):
+            layout = lay_out(each.table, each.roles, each.options, order, samples)
+        container, n_bytes = each.table.container, n_bytes + _size(each)
+        key = repr((layout, each.table.body, container.kind, container.types, n_bytes // _LARGE_BYTES))
+        layouts[key] = layout
+        groups[key].append(each)
     worded = [key for key in groups if layouts[key].values["word_columns"]]
-    found = run(fetch, [(groups[key][0].source, layouts[key].words(_cells(groups[key]))) for key in worded])
+    found = run(fetch, [_scan(groups[key], layouts[key].words(_CELLS)) for key in worded])
     for key, rows in zip(worded, found, strict=True):
         layouts[key] = replace(layouts[key], meanings=tuple(Meaning(*row) for row in rows or [[""]]))
     return [(layouts[key], group) for key, group in groups.items()]
 
 
 def _verdict(con: Connection, each: Input, is_mostly_unreadable: bool) -> Staged:
-    clock = "wall clock"
-    if each.layout:
-        _refuse_if_unsound(con, each, each.layout, is_mostly_unreadable)
-        clock = _clock(each, each.layout)
-        each.reading = (
-            describe(each.table, each.roles, each.layout, each.options) | each.reading | {"clock": clock}
-        )
-    name = containers.name_of(each.source)
-    return Staged(name, each.n_rows, clock not in (_UTC, _RELATIVE), each.reading, each.query)
-
-
-def _clock(each: Input, layout: Layout) -> str:
-    start = layout.spellings["start"]
-    if start.count == "seconds":
-        return _RELATIVE
-    if start.zone:
-        return f"local, in {start.zone}"
-    if any(tally.has_offset for tally in each.tallies):
-        return "local, with offsets"
-    n_zoned = sum(tally.n_rows for tally in each.tallies if tally.has_offset is not None)
-    return _UTC if n_zoned * 2 > each.n_rows - each.n_unreadable else "wall clock"
-
-
-def _refuse_if_unsound(con: Connection, each: Input, layout: Layout, is_mostly_unreadable: bool) -> None:
-    n_rows, n_unreadable = each.n_rows, each.n_unreadable
+    name, n_rows, n_unreadable = (
+        containers.name_of(each.source),
+        each.count(),
+        each.count(only_unreadable=True),
+    )
+    reading = each.reading | {MARKS: option_marks(each.table, each.options)}
+    if not each.layout:
+        return Staged(name, 0, True, reading, _NO_ROWS)
     causes = [tally for tally in each.tallies if tally.doubt]
     if n_unreadable * 2 > n_rows and (n_rows > _FEW_ROWS or is_mostly_unreadable):
         causes += [tally for tally in each.tallies if tally.fault]
-    if not causes:
-        return
-    fault, doubt, _, _, line = causes[0]
-    row = layout.judged(f"from ({_cells([each])}) where line = {line}")
-    start, duration = con.execute(f"select start_text[:40], duration_cell from ({row})").fetchall()[0]
-    unreadable = f"{n_unreadable:,} of its {n_rows:,} rows are unreadable. Line {line:,} has an {fault}."
-    example = f" (one reads {start!r})" if start else ""
-    messages = {
-        "header": f"line {line:,} is a header with other columns. Split the file there.",
-        "order": times.unclear_order(start or ""),
-        "mark": f"the duration {duration} may have a decimal mark or a thousands separator. "
-        "Say which mark is the decimal one, with --decimal . or --decimal ,",
-        "unreadable time": f"{unreadable} Check the column with --start, "
-        f"or give its spelling with --time-format{example}.",
-        "unreadable duration": f"{unreadable} Check that --duration names the right column.",
-        "unreadable direction": f"{unreadable} A direction is a word such as in, out or missed. "
-        "Name its column with --direction.",
-    }
-    with blaming(each.source):
-        raise CalltideError(messages[doubt or fault or ""])
+    for cause in causes:
+        row = f"from ({_judged(each.layout, [each])}) where line = {cause.line}"
+        query = rules.apply(row, "refusals", n_rows=n_rows, n_unreadable=n_unreadable)
+        complaint, start = fetch(con, _scan([each], query))[0]
+        with blaming(each.source):
+            raise CalltideError(complaint or times.unclear_order(start))
+    start, clock = each.layout.spellings["start"], "wall clock"
+    if start.count == "seconds":
+        clock = "relative"
+    elif start.zone or any(tally.has_offset for tally in each.tallies):
+        clock = f"local, in {start.zone}" if start.zone else "local, with offsets"
+    elif (
+        sum(tally.n_rows for tally in each.tallies if tally.has_offset is not None) * 2
+        > n_rows - n_unreadable
+    ):
+        clock = "UTC"
+    reading = describe(each.table, each.roles, each.layout, each.options) | reading | {"clock": clock}
+    return Staged(name, n_rows, clock not in ("UTC", "relative"), reading, each.query)

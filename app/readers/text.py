@@ -169,9 +169,17 @@ def split(numbers: range, block: str, separator: str, usual_width: int, width: i
         ragged.clear()
         table = _parse("\n".join(_row_on_each_line(block, separator)) + "\n", names, separator, set_aside)
     lines = numpy.delete(numpy.arange(numbers.start, numbers.stop), [n - numbers.start for n, _ in ragged])
-    column = pyarrow.Array.from_buffers(pyarrow.int64(), len(lines), [None, pyarrow.py_buffer(lines)])
-    parts = [table.append_column("line", column), as_table(ragged, width)]
+    parts = [table.append_column("line", integers(lines)), as_table(ragged, width)]
     return pyarrow.concat_tables(parts, promote_options="default")
+
+
+def integers(values: Any, repeats: int = 1) -> Arrow:
+    """As `pyarrow.array` does, but without importing pandas."""
+    import numpy
+    import pyarrow
+
+    array = numpy.tile(numpy.asarray(values, "int64"), repeats)
+    return pyarrow.Array.from_buffers(pyarrow.int64(), len(array), [None, pyarrow.py_buffer(array)])
 
 
 def as_table(rows: Iterable[Row], width: int) -> Arrow:

@@ -140,7 +140,7 @@ def test_large_parquet_is_read_in_place(read, tmp_path, monkeypatch):
     path = tmp_path / "calls.parquet"
     pq.write_table(pa.Table.from_pylist([dict(zip(NAMES, row, strict=True)) for row in CELLS]), path)
     copied = read(path)
-    monkeypatch.setattr(staging, "_LARGE_BYTES", 0)
+    monkeypatch.setattr(staging, "_LARGE_BYTES", 1)
     in_place = read(path)
     assert list(copied.folder.iterdir()) and not list(in_place.folder.iterdir())
     assert in_place.rows == copied.rows
