@@ -128,7 +128,10 @@ def write_settings(con: Connection, settings: dict[str, Any]) -> None:
 
 
 def set_undated_records(con: Connection, queries: list[str], is_pseudonymised: bool = False) -> None:
-    union = " union all by name ".join(f"({query})" for query in queries)
+    blank = (
+        f"select * exclude (source_index, caller, callee) from ({parsed_rows([])})"  # Old files lack columns.
+    )
+    union = " union all by name ".join(f"({query})" for query in [*queries, blank])
     con.execute(f"create or replace temp view given_records as {union}")
     rows = step("shuffled_lines").sql if is_pseudonymised else "from given_records"
     con.execute(f"create or replace temp view undated_records as {rows}")

@@ -24,9 +24,6 @@ Run = Callable[[Callable[[Connection, Any], Any], list[Any]], list[Any]]
 _FEW_ROWS = 10  # A file this short may be mostly footer, so it is judged together with the other files.
 _LARGE_BYTES = 20_000_000  # Files of one layout are read together, about so many bytes at a time.
 _CELLS = "from cells"
-_NO_ROWS = """select 0::bigint as source_index, 0::bigint as line, '' as caller, '' as callee,
-    true as logged_by_caller, null::timestamp as instant, instant as started_at, 0::double as ring_s,
-    ring_s as duration_s, '' as cell, true as is_text, '' as reason limit 0"""
 
 
 class Staged(NamedTuple):
@@ -58,7 +55,7 @@ class Input:
     owner: str | None = None
     reading: dict[str, str] = field(default_factory=dict)
     layout: Layout | None = None
-    query: str = _NO_ROWS
+    query: str = ""
     tallies: list[Tally] = field(default_factory=list)
 
     @property
@@ -116,7 +113,9 @@ def stage_all(
 
 def parsed_rows(staged: Sequence[Staged]) -> str:
     """A query for the rows of all that `stage_all` gave. parsed_rows.sql lists its columns."""
-    queries = dict.fromkeys(file.query for file in staged) or [_NO_ROWS]
+    queries = dict.fromkeys(file.query for file in staged if file.query) or [
+        rules.apply("select 1", "no_rows")
+    ]
     return " union all by name ".join(f"({query})" for query in queries)
 
 
@@ -225,7 +224,7 @@ def _verdict(con: Connection, each: Input, is_mostly_unreadable: bool) -> Staged
     )
     reading = each.reading | {MARKS: option_marks(each.table, each.options)}
     if not each.layout:
-        return Staged(name, 0, True, reading, _NO_ROWS)
+        return Staged(name, 0, True, reading, "")
     causes = [tally for tally in each.tallies if tally.doubt]
     if n_unreadable * 2 > n_rows and (n_rows > _FEW_ROWS or is_mostly_unreadable):
         causes += [tally for tally in each.tallies if tally.fault]

@@ -19,8 +19,8 @@ select
     cell,  -- The caller's cell or tower, if logged.
     day  -- The day, counted from day_start_hour.
 from records
-anti join exclusions using (source_id, line)
+anti join exclusions using (source_id, line, part)
 join parties as callers on callers.number_key = caller_key
 join parties as callees on callees.number_key = callee_key
-where reason is null
+where reason is null and not is_other_kind(is_text)
 order by call_id

@@ -1,33 +1,45 @@
--- Rows that could be read but are not kept. Rows with the same caller, callee and start are one call,
--- unless they have different known durations.
+-- Rows that could be read but are no call or attempt of their own, whichever kind is analysed. Rows with the same
+-- caller, callee and start are one call, unless they have different known durations. On a clock of minutes, the texts
+-- in one input are all different, and only another input can repeat them.
 -- build: internal table per day, bulky
 with candidates as not materialized (
     select *, hash(caller_key, callee_key, instant) as signature
-    from judged_records
-    anti join mirrored_records using (source_id, line)
+    from judged_rows
+    anti join mirrored_records using (source_id, line, part)
     where fault is null
 ),
 
 shared_signatures as (
     select signature from candidates qualify signature = lag(signature) over (order by signature)
+),
+
+alike as (
+    select
+        *,
+        if(is_text_by_minute, row_number() over (
+            partition by source_id, caller_key, callee_key, instant, is_text order by is_answered desc, line, part
+        ), 1) as place_in_minute
+    from candidates
+    semi join shared_signatures using (signature)
 )
 
 select
     source_id,  -- The input.
     line,  -- The line in it.
+    part,  -- Which of the line's rows.
     day,  -- The row's day.
     fault as reason  -- Why it is not kept.
-from judged_records
+from judged_rows
 where fault is not null
 union all
-select source_id, line, day, 'logged by both phones'
+select source_id, line, part, day, 'logged by both phones'
 from mirrored_records
 union all
-select source_id, line, day, 'repeated row'
-from candidates
-semi join shared_signatures using (signature)
+select source_id, line, part, day, 'repeated row'
+from alike
 window same_call as (
-    partition by day, caller_key, callee_key, instant, is_text
-    order by duration_s nulls last, cell nulls last, ring_s, started_at, source_id, line
+    partition by day, caller_key, callee_key, instant, is_text, place_in_minute
+    order by is_answered desc, duration_s nulls last, cell nulls last, ring_s, started_at, source_id, line, part
 )
-qualify row_number() over same_call > 1 and (duration_s is null or duration_s = lag(duration_s) over same_call)
+qualify row_number() over same_call > 1
+    and (not is_answered or duration_s is null or duration_s = lag(duration_s) over same_call)

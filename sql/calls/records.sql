@@ -4,6 +4,7 @@
 select
     source_id::bigint as source_id,  -- The input.
     line::bigint as line,  -- The line in it.
+    coalesce(part, 0)::smallint as part,  -- From 0. A message to a group has a row for each recipient.
     caller_key::integer as caller_key,  -- The caller in numbers, or NULL for nobody.
     callee_key::integer as callee_key,  -- The callee in numbers, or NULL for nobody.
     logged_by_caller::boolean as logged_by_caller,  -- Whose phone logged it. NULL in an operator's log.
@@ -13,6 +14,9 @@ select
     duration_s::double as duration_s,  -- Seconds.
     cell::varchar as cell,  -- The caller's cell.
     is_text::boolean as is_text,  -- Whether it is a text message.
+    coalesce(is_text_by_minute, false) as is_text_by_minute,  -- Whether it is one in an input with no seconds.
+    call_key::ubigint as call_key,  -- A hash of the id that a switchboard gives to all the legs of a call.
+    coalesce(is_forwarded, false) as is_forwarded,  -- Whether the leg says that it continues another.
     reason::varchar as reason,  -- Why the row alone shows that it is no call.
     (started_at - (select to_hours(day_start_hour) from settings))::date as day  -- The day of the start.
 from undated_records

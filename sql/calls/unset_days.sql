@@ -1,9 +1,9 @@
 -- Days that come from an unset clock: ten years or more of silence part them from most of the rows.
 -- build: internal table
 with volume as (
-    select day, count(*) as n_rows, day - lag(day) over (order by day) >= 3650 as opens_era
+    select day, count(*) filter (reason is null) as n_rows, day - lag(day) over (order by day) >= 3650 as opens_era
     from records
-    where reason is null
+    where day is not null and (reason is null or reason = 'unanswered')
     group by day
 ),
 

@@ -2,7 +2,7 @@
 -- build: view, gathers
 select
     'reading' as subject,  -- The table that it is from, without _findings.
-    position::varchar as key,  -- Names the finding within its subject, whatever its words.
+    key as key,  -- Names the finding within its subject, whatever its words.
     position as position,  -- The order in which to read a subject's findings.
     finding as finding  -- A sentence.
 from reading_findings

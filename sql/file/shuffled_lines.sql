@@ -5,9 +5,9 @@
 with timed as (
     select
         given.*,
-        row_number() over (partition by source_id order by line) as by_line,
+        row_number() over (partition by source_id order by line, part) as by_line,
         row_number() over (
-            partition by source_id order by instant, callers.number, callees.number, duration_s, reason, line
+            partition by source_id order by instant, callers.number, callees.number, duration_s, reason, line, part
         ) as by_time
     from given_records as given
     left join numbers as callers on callers.number_key = caller_key
@@ -15,9 +15,10 @@ with timed as (
     where instant is not null
 )
 
-select timed.* exclude (line, by_line, by_time), lines.line
+select timed.* exclude (line, part, by_line, by_time), lines.line, lines.part
 from timed
-join (select source_id, line, by_line from timed) as lines on lines.source_id = timed.source_id and lines.by_line = timed.by_time
+join (select source_id, line, part, by_line from timed) as lines
+    on lines.source_id = timed.source_id and lines.by_line = timed.by_time
 union all by name
 select * exclude (caller_key, callee_key) from given_records where instant is null
-order by source_id, line
+order by source_id, line, part

@@ -2,6 +2,7 @@
 select
     source_index::bigint as source_index,  -- The input, from 0.
     line::bigint as line,  -- The line in it.
+    0::smallint as part,  -- From 0. A message to a group has a row for each recipient.
     caller::varchar as caller,  -- As spelled.
     callee::varchar as callee,  -- As spelled.
     logged_by_caller::boolean as logged_by_caller,  -- In a phone's log, whether the row is outgoing.
@@ -11,6 +12,9 @@ select
     if(seconds > 0, seconds, null)::double as duration_s,  -- Seconds of talk.
     cell::varchar as cell,  -- The caller's cell.
     coalesce(says_text, false) as is_text,  -- Whether it is a text.
+    false as is_text_by_minute,  -- Whether it is one in an input with no seconds.
+    null::ubigint as call_key,  -- A hash of the id that a switchboard gives to all the legs of a call.
+    false as is_forwarded,  -- Whether the leg says that it continues another.
     reason::varchar as reason,  -- Why the row alone shows that it is no call.
     if(flaw ^@ 'unreadable', flaw, null) as tally_fault,  -- These three are for tallies.sql alone.
     doubt as tally_doubt,

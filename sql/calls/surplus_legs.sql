@@ -1,0 +1,32 @@
+-- Rows that share a switchboard's call id are one call: the leg that a person answered. These are the other legs.
+-- An answered leg gives way to one that it was forwarded to, or that starts before it has ended. If nobody answered,
+-- the first leg stands for the attempt. Ids come round again, so legs are no more than an hour apart.
+-- build: internal table
+with legs as (
+    select records.*, number as callee, reason is null as is_answered
+    from records
+    join numbers on number_key = callee_key
+    where call_key is not null and instant is not null and (reason is null or reason = 'unanswered')
+)
+
+select
+    source_id,  -- The input.
+    line,  -- The line in it.
+    day  -- The row's day.
+from legs
+window
+    nearby as (
+        partition by call_key order by instant range between interval 1 hour preceding and interval 1 hour following
+    ),
+    inner_legs as (
+        partition by call_key, is_answered order by is_forwarded, instant, duration_s desc, callee
+        groups between 1 following and unbounded following
+    ),
+    in_turn as (partition by call_key, is_forwarded order by instant, callee, source_id, line)
+qualify (not is_forwarded and bool_or(is_forwarded) over nearby) or if(
+    is_answered,
+    epoch(min(instant) over inner_legs - instant) <= coalesce(ring_s, 0) + coalesce(duration_s, 0) + 1,
+    bool_or(is_answered and is_forwarded) over nearby
+        or (not is_forwarded and bool_or(is_answered) over nearby)
+        or instant - lag(instant) over in_turn <= interval 1 hour
+)
