@@ -3,9 +3,12 @@
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=60_000)
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 OFFLINE = [
@@ -48,3 +51,20 @@ def wait_until_drawn(tab, title):
 def go_to(tab, title):
     tab.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click()
     wait_until_drawn(tab, title)
+
+
+def visit(tab, address, title):
+    tab.goto(address)
+    wait_until_drawn(tab, title)
+
+
+def choose(tab, label, option):
+    """On a busy machine the list may be shut just after the click, as the page settles, so open it again."""
+    wanted = tab.get_by_role("option", name=option)
+    for _ in range(10):
+        tab.get_by_role("combobox", name=label).click()
+        with suppress(PlaywrightTimeout):
+            wanted.click(timeout=5000)
+            return
+        tab.keyboard.press("Escape")
+    raise AssertionError(f"{label} never offered {option}")

@@ -1,29 +1,21 @@
 """The report as a reader uses it, in headless Chromium. The fixture `tab` fails on any outside request."""
 
 import csv
-from contextlib import suppress
+import re
 
 import pytest
-from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 import calltide
 from calltide.report.live import PAGES
-from tests.report.browser import go_to, served, wait_until_drawn
+from tests.report.browser import choose, go_to, served, visit, wait_until_drawn
 from tests.support import log_table
-
-expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
 def url(browser, full):
     with served(full) as (_, url):
         yield url
-
-
-def visit(tab, address, title):
-    tab.goto(address)
-    wait_until_drawn(tab, title)
 
 
 def column(path, sql):
@@ -35,18 +27,6 @@ def download(tab):
         tab.get_by_role("button", name="Download CSV").first.click()
     with started.value.path().open(newline="") as file:
         return list(csv.DictReader(file))
-
-
-def choose(tab, label, option):
-    """On a busy machine the list may be shut just after the click, as the page settles, so open it again."""
-    wanted = tab.get_by_role("option", name=option)
-    for _ in range(10):
-        tab.get_by_role("combobox", name=label).click()
-        with suppress(PlaywrightTimeout):
-            wanted.click(timeout=5000)
-            return
-        tab.keyboard.press("Escape")
-    pytest.fail(f"{label} never offered {option}")
 
 
 def follow_first_link(tab, title, grid=0):
@@ -83,7 +63,7 @@ def test_a_search_finds_numbers_and_they_stay_text(tab, url, full):
         search.fill(person["number"])
         search.press("Enter")
         expect(tab.locator(".lead")).to_contain_text(f"{person['number']} made ")
-        expect(tab).to_have_url(f"{url}/subscriber?id={person['id']}")
+        expect(tab).to_have_url(re.compile(rf"/subscriber\?id={person['id']}&who="))
     search.fill("*31#0770*")
     search.press("Enter")
     expect(tab.get_by_text("Several numbers match")).to_be_visible()

@@ -2,6 +2,7 @@
 
 import signal
 import socket
+import webbrowser
 from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
@@ -9,13 +10,14 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
+import calltide
 from tests.report.browser import served
 from tests.support import run_cli
 
 
 def status(url, **headers):
     with closing(HTTPConnection(urlsplit(url).netloc, timeout=60)) as connection:
-        connection.request("GET", "/", headers=headers)
+        connection.request("GET", f"{urlsplit(url).path}/", headers=headers)
         return connection.getresponse().status
 
 
@@ -24,8 +26,26 @@ def test_it_listens_on_loopback_only_and_refuses_other_sites(full, monkeypatch):
     with served(full) as (process, url):
         assert status(url) == 200
         assert status(url, Host="elsewhere.test") == status(url, Origin="http://elsewhere.test") == 403
+        site = url.rpartition("/")[0]
+        assert {status(site + path) for path in ("", "/_stcore/stream", "/subscriber", f"/{'0' * 32}")} == {
+            403
+        }
         (server,) = psutil.Process(process.pid).children()
         assert {each.laddr.ip for each in server.net_connections()} == {"127.0.0.1"}
+
+
+def test_a_browsers_command_line_gets_an_address_that_works_once(full, monkeypatch, capsys):
+    def open_twice(ticket):
+        assert urlsplit(ticket).path not in capsys.readouterr().out
+        for expected in (307, 403):
+            with closing(HTTPConnection(urlsplit(ticket).netloc, timeout=60)) as connection:
+                connection.request("GET", urlsplit(ticket).path)
+                assert connection.getresponse().status == expected
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(webbrowser, "open", open_twice)
+    with pytest.raises(KeyboardInterrupt):
+        calltide.report(full)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
