@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -82,6 +84,21 @@ def stored_records(con: Connection, origin: str, numbering: Numbering) -> str:
         left join stored_keys as callers on callers.stored_key = stored.caller_key
         left join stored_keys as callees on callees.stored_key = stored.callee_key
     """
+
+
+def owner_test(con: Connection, origin: str, key: str | None) -> Callable[[str], bool]:
+    """Tells whether a name, raw or as a pseudonym, owns one of the phone logs in an earlier file."""
+
+    @cache
+    def owners() -> set[str]:
+        define(con, step("pseudonym"))
+        keys = f"""select if(logged_by_caller, caller_key, callee_key) from {origin}.internal.records
+            where logged_by_caller is not null"""
+        return set(column(con, f"select number from {origin}.internal.numbers where number_key in ({keys})"))
+
+    return cache(
+        lambda name: not owners().isdisjoint([name, value(con, "select pseudonym(?, ?)", name, key)])
+    )
 
 
 def parties(staged: dict[int, Staged]) -> str:

@@ -204,6 +204,7 @@ def stage(con: Connection, job: Job, runner: Runner, sources: dict[int, Source])
         tasks,
         list(map(json.loads, earlier)),
         job.usual_options,
+        loading.owner_test(con, job.origin.name, job.key) if job.origin else lambda _: False,
     )
     return dict(zip(sources, files, strict=True))
 

@@ -19,7 +19,7 @@ import duckdb
 from calltide.database.quoting import literal, parquet_rows
 from calltide.database.session import Connection, column
 from calltide.errors import CalltideError
-from calltide.readers import limits, rules, text, workbook
+from calltide.readers import android, limits, rules, text, workbook
 from calltide.readers.sources import Source
 from calltide.readers.text import Arrow, Row
 
@@ -31,7 +31,7 @@ _RECORD = "rtrim(c0, ' ,')"  # A line of JSON.
 @dataclass(frozen=True)
 class Container:
     source: Source
-    kind: str  # text, JSON lines, JSON, Excel, Parquet or table.
+    kind: str  # text, JSON lines, JSON, XML, Excel, Parquet or table.
     encoding: str = ""
     separator: str = ""
     sheets: tuple[str, ...] = ()
@@ -107,6 +107,8 @@ def heads(
     encoding = encoding or text.detect_encoding(source)
     with text.open_text(source, encoding) as file:
         opening = file.read(1 << 17).replace("\ufeff", "")
+    if re.match(r"\s*(<[?!].*?>\s*)*<(calls|smses)\b", opening, re.DOTALL):
+        return [(Container(source, "XML", encoding), head(android.rows(source, encoding)))]
     if kind := _json_kind(opening, source):
         return [_json_head(con, Container(source, kind, encoding))]
     separator = text.detect_separator(opening, is_list)
@@ -195,7 +197,7 @@ def _blocks(container: Container, body: Body, size: int, read: Sequence[int] = (
         sheets = (found for name, found in workbook.sheets(path) if name in container.sheets)
         rows = enumerate((cells for _, cells in chain.from_iterable(sheets)), 1)
     else:
-        rows = _json_document(path, container.encoding)
+        rows = (android.rows if container.kind == "XML" else _json_document)(path, container.encoding)
     while some := list(islice(rows, _BLOCK_ROWS)):
         yield text.as_table(some, width)
 
@@ -234,7 +236,10 @@ def _streaming(
 
 @contextmanager
 def cells(con: Connection, alike: Sequence[Container], body: Body, columns: Sequence[int]) -> Iterator[str]:
-    """A query for `file_index`, `line`, `n_cells` and the columns, which can be run once."""
+    """A query for `file_index`, `line`, `n_cells` and the columns, which can be run once.
+
+    A row with surplus cells counts one too many, or two if digits follow the last column that is read.
+    """
     first = alike[0]
     if first.types:
         picked = "null::bigint as n_cells, " + ", ".join(f"#{column + 1} as c{column}" for column in columns)
@@ -247,12 +252,13 @@ def cells(con: Connection, alike: Sequence[Container], body: Body, columns: Sequ
             yield f"select 0 as file_index, row_number() over () as line, {picked} from blocks"
             con.unregister("blocks")
         return
-    if first.kind in ("text", "Excel"):
+    if not first.kind.startswith("JSON"):
         surplus = ", ".join(
             f"c{column}" for column in range(body.width, max(body.width, body.usual_width) + 1)
         )
         rows = f"""select * exclude (n_cells), c0 as _first_cell, case
-            when coalesce({surplus}) notnull and trim(concat({surplus})) <> '' then {body.width + 1}
+            when coalesce({surplus}) notnull and trim(concat({surplus})) <> ''
+                then {body.width + 1} + coalesce(regexp_full_match(c{max(columns) + 1}, '\\d+'), false)::int
             else least(coalesce(n_cells, {body.usual_width}), {body.width}) end as n_cells from blocks"""
         stream = _streaming(con, alike, body, columns)
     else:

@@ -9,7 +9,7 @@ from calltide.readers import containers, text
 from calltide.readers.containers import Body, Container
 from calltide.readers.options import ReadOptions
 from calltide.readers.text import Row
-from calltide.readers.vocabulary import BLANK, COLUMN_NAMES, FORMATS, Format, plain, stem
+from calltide.readers.vocabulary import BLANK, COLUMN_NAMES, FORMATS, NO_FORMAT, Format, plain, stem
 
 _MOST_TITLE_ROWS = 100
 _DATE_LIKE = re.compile(r"\d[-/.]\d+[-/.]\d|\d:\d\d|\d\W*[^\W\d]{3,9}\W*\d\d")
@@ -23,7 +23,7 @@ class Table:
     container: Container
     body: Body
     records: list[list[str]]
-    format: Format | None = None
+    format: Format = NO_FORMAT
 
     def values(self, column: int) -> list[str]:
         """The values in a column that are not blank."""
@@ -99,12 +99,16 @@ def _is_header(cells: list[str], options: ReadOptions) -> bool:
     ]
     n_roles = sum(not names.isdisjoint(usual) for usual in COLUMN_NAMES.values())
     n_given = len(names.intersection(name for name in given if name and not name.isdigit()))
-    return bool(_known_format(cells)) or (n_roles + n_given >= 3 and not any(map(_DATE_LIKE.match, cells)))
+    return bool(_known_format(cells).name) or (
+        n_roles + n_given >= 3 and not any(map(_DATE_LIKE.match, cells))
+    )
 
 
-def _known_format(header: list[str]) -> Format | None:
+def _known_format(header: list[str]) -> Format:
     names = {plain(name) for name in header}
-    return next((known for known in FORMATS if known.needs and names >= {*map(plain, known.needs)}), None)
+    return next(
+        (known for known in FORMATS if known.needs and names >= {*map(plain, known.needs)}), NO_FORMAT
+    )
 
 
 def _fits_layout(known: Format, rows: list[list[str]]) -> bool:
@@ -125,12 +129,12 @@ def below(container: Container, head: list[Row], index: int) -> Table:
     elif rest and all(len(row) == len(header) + 1 and row[0].isdigit() and row[-1] for _, row in rest):
         header = ["", *header] if rest[0][1][0] == "1" else header  # R gives its row numbers no name.
     known = _known_format(header)
-    if known and known.type_row and rest and not any(cell.isdigit() for cell in rest[0][1]):
+    if known.type_row and rest and not any(cell.isdigit() for cell in rest[0][1]):
         line = rest[0][0]
     return _table(container, rest, Body(line + 1, len(header), usual_width(rest), header), known)
 
 
-def _table(container: Container, rows: list[Row], body: Body, known: Format | None = None) -> Table:
+def _table(container: Container, rows: list[Row], body: Body, known: Format = NO_FORMAT) -> Table:
     records = [
         (cells + [""] * body.width)[: body.width]
         for line, cells in rows

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
+from calltide.database.quoting import literal
 from calltide.errors import CalltideError
 from calltide.readers import rules, text, times
 from calltide.readers.header import Table
@@ -21,20 +22,17 @@ _UTC_NAMES = re.compile(r"(Etc/)?(UTC|UCT|GMT[-+]?0?|Z|Zulu|Universal|Greenwich)
 class Layout:
     """Files with equal layouts are read by one query."""
 
-    cells: dict[str, str]  # The SQL for each role's cell.
+    cells: str  # The SQL for each role's cell.
     spellings: dict[str, Spelling]  # Of start, answer and end.
     values: dict[str, Any]
     meanings: tuple[Meaning, ...] = (Meaning(""),)  # Of all the words in the files.
 
-    def words(self, cells: str) -> str:
-        return rules.apply(f"select {self.cells['words']} as words from ({cells})", "words", **self.values)
-
     def judged(self, cells: str) -> str:
         """All that the rules make of a query of cells, which also has `source_index` and `owner`."""
-        rows = f"select *, {', '.join(f'{sql} as {name}' for name, sql in self.cells.items())} from ({cells})"
-        said: dict[str, Any] = {
-            name: [getattr(meaning, name) for meaning in self.meanings] for name in Meaning._fields
-        }
+        rows = f"select *, 0 as part, {self.cells} from ({cells})"
+        said: dict[str, Any] = dict(
+            zip(Meaning._fields, map(list, zip(*self.meanings, strict=True)), strict=True)
+        )
         rows = rules.apply(rows, "meanings", known_words=tuple(said["words"]), **said)
         for role in ("start", "answer", "end"):
             absent = (
@@ -45,67 +43,90 @@ class Layout:
         for role in ("first", "second", "tower"):
             rows = rules.apply(rows, "identifiers", role=role)
         rows = rules.apply(rows, "decimals", role="duration", **self.values)
-        zone = self.spellings["start"].zone
-        return rules.apply(rows, "durations", "parties", "reasons", zone=zone, **self.values)
+        groups = ["groups"] if self.values["is_phone_log"] else []
+        return rules.apply(rows, "durations", *groups, "parties", "reasons", **self.values)
 
 
 def columns_of(roles: Roles) -> list[int]:
     return sorted({column for columns in roles.values() for column in columns})
 
 
-def lay_out(table: Table, roles: Roles, options: ReadOptions, order: str | None, samples: Samples) -> Layout:
-    def cell(*names: str, place: int = 0) -> str:
-        columns = next((roles[name] for name in names if name in roles), [])
-        return f"c{columns[place]}" if place < len(columns) else _NO_TEXT
+def role_cells(table: Table, roles: Roles, end_is_clock: bool = False) -> str:
+    """The columns under the names that the rules know them by."""
 
-    worded = sorted({column for role in ("direction", "kind", "status") for column in roles.get(role, [])})
-    cells = {
-        "first_cell": cell("caller", "owner"),
-        "second_cell": cell("callee", "other"),
-        "tower_cell": cell("cell"),
-        "duration_cell": cell("duration"),
-        "words": " || chr(31) || ".join(f"coalesce(c{c}::varchar, '')" for c in worded) or _NO_TEXT,
-    }
-    for role in ("start", "answer", "end"):
-        cells |= {f"{role}_cell": cell(role), f"{role}_clock": cell(role, place=1)}
-    start = roles["start"]
-    shape = samples.usual_shape(time_sample(table, start))
-    if not options.time_format and shape in ("date", "clock"):
+    def cells(*names: str) -> list[str]:
+        return [*(f"c{column}" for name in names for column in roles.get(name, [])), _NO_TEXT, _NO_TEXT]
+
+    start, end, duration = cells("start"), ["'2000-01-01'"] * end_is_clock + cells("end"), cells("duration")
+    words = [f"coalesce(c{column}::varchar, '')" for column in _worded(roles)] + [literal(table.format.says)]
+    return f"""
+        {cells("caller", "owner")[0]} as first_cell, {cells("callee", "other")[0]} as second_cell,
+        {start[0]} as start_cell, {start[1]} as start_clock, {end[0]} as end_cell, {end[1]} as end_clock,
+        {cells("answer")[0]} as answer_cell, {_NO_TEXT} as answer_clock, {cells("cell")[0]} as tower_cell,
+        {duration[0]} as duration_cell, {duration[1]} as seconds_cell, {cells("device")[0]} as device_cell,
+        {cells("parent_id")[0]} as parent_cell, [{"::varchar, ".join(cells("call_id"))}] as call_ids,
+        concat_ws(chr(31), {", ".join(words)}) as words"""
+
+
+def _worded(roles: Roles) -> list[int]:
+    return sorted({column for role in ("direction", "kind", "status") for column in roles.get(role, [])})
+
+
+def words_query(table: Table, roles: Roles, rows: str) -> str:
+    """What each value of `words` in the rows means."""
+    columns = [
+        (c in roles.get("direction", []), codes_for(table.label(c), table.format)) for c in _worded(roles)
+    ]
+    described = [{"is_direction": flag, "codes": codes} for flag, codes in [*columns, (False, [])]]
+    return rules.apply(rows, "words", word_columns=described)
+
+
+def lay_out(table: Table, roles: Roles, options: ReadOptions, order: str | None, samples: Samples) -> Layout:
+    start, known, width = roles["start"], table.format, table.body.width
+    texts = time_sample(table, start)
+    if not options.time_format and (shape := samples.usual_shape(texts)) in ("date", "clock"):
         lacking = "time of day" if shape == "date" else "date"
         raise CalltideError(
             f"the start times in {table.label(start[0])!r} have no {lacking}. "
             "If another column has it, name both: --start DATE+TIME. Otherwise give --time-format."
         )
-    spellings: dict[str, Spelling] = {
-        role: _spelling(table, roles[role], options, order, samples)
-        for role in ("start", "end")
-        if role in roles
-    }
-    if "answer" in roles:
-        spellings["answer"] = spellings["start"]
+    spelling = _spelling(table, start, options, order, samples)
+    spellings = {"start": spelling} | ({"answer": spelling} if "answer" in roles else {})
     end_is_clock = "end" in roles and samples.usual_shape(time_sample(table, roles["end"])) == "clock"
     if end_is_clock:
-        cells |= {"end_cell": "'2000-01-01'", "end_clock": cell("end")}
         spellings["end"] = Spelling(has_clock=True, pattern="%Y-%m-%d %H:%M:%S")
+    elif "end" in roles:
+        spellings["end"] = _spelling(table, roles["end"], options, order, samples)
     durations = table.values(roles["duration"][0]) if "duration" in roles else []
-    has_names = bool(table.body.header) and not table.container.types
+    # The columns after the start, in which a slip would not show. n_cells is explained in containers.py.
+    unvouched = [column for column in columns_of(roles) if column > start[-1]]
+    may_gain = unvouched == roles.get("duration") == [start[-1] + 1]
     values = {
-        "word_columns": [
-            {"is_direction": column in roles.get("direction", []), "codes": codes_for(table.label(column))}
-            for column in worded
-        ],
         "is_phone_log": "other" in roles,
+        "has_words": bool(_worded(roles) or known.says),
         "has_answer": "answer" in roles,
+        "has_other_rows": known.other_rows,
         "end_is_clock": end_is_clock,
-        "is_counted": bool(spellings["start"].count),
+        "is_counted": bool(spelling.count),
+        "is_by_minute": not any(look.has_seconds for look in samples.looks(texts))
+        and (len({*texts}) > 2 or "%S" not in (spelling.pattern or "%S")),
+        "zone": spelling.zone,
+        "written_zone": spelling.written_zone,
         "unit_s": _duration_unit(table, roles["duration"][0]) if "duration" in roles else 1,
         "decimal_mark": options.decimal or decimal_mark(durations, table.container.separator),
-        "width": table.body.width,
+        "menus": known.menus,
+        "call_id_pattern": known.call_ids,
+        "device": [*table.values(roles["device"][0]), None][0]
+        if "device" in roles and "owner" not in roles
+        else None,
+        "width": width,
+        "most_cells": width
+        + (2 if not unvouched or table.body.header == known.layout + known.optional else may_gain),
         "start_position": start[-1] + 1,
-        "start_name": table.label(start[-1]) if has_names else None,
+        "start_name": table.label(start[-1]) if table.body.header and not table.container.types else None,
         "header": "".join(map(table.label, columns_of(roles))),
     }
-    return Layout(cells, spellings, values)
+    return Layout(role_cells(table, roles, end_is_clock), spellings, values)
 
 
 def _clock_digits(table: Table, columns: list[int], time_format: str | None = None) -> int:
@@ -134,9 +155,12 @@ def _spelling(
     table: Table, columns: list[int], options: ReadOptions, order: str | None, samples: Samples
 ) -> Spelling:
     kind = table.container.type_of(columns[0]) if len(columns) == 1 else "VARCHAR"
-    zone = options.timezone
+    written_in_utc = bool(_UTC_NAMES.fullmatch(options.input_timezone or ""))
+    zone = options.timezone or (None if written_in_utc else options.input_timezone)
     if not kind.startswith("TIMESTAMP"):
-        spelling = times.spelling_of(time_sample(table, columns), options.time_format, order, samples)
+        texts = time_sample(table, columns)
+        usual = table.format.time_format if samples.usual_shape(texts) == "number" else None
+        spelling = times.spelling_of(texts, options.time_format or usual, order, samples)
         spelling = replace(spelling, is_typed=bool(spelling.count) and kind != "VARCHAR")
     elif "ZONE" not in kind and "TZ" not in kind:
         spelling = Spelling(is_typed=True)
@@ -151,13 +175,15 @@ def _spelling(
             Spelling(is_typed=True, stated_s=0),
             zone or (None if _UTC_NAMES.fullmatch(own) else own),
         )
-    zone = None if spelling.count == "seconds" else zone
-    is_utc = bool(table.format and table.format.utc) or bool(
-        {"utc", "gmt"} & {*words_in(table.label(columns[-1]))}
-    )
-    digits = _clock_digits(table, columns, options.time_format)
+    says_utc = table.format.utc or bool({"utc", "gmt"} & {*words_in(table.label(columns[-1]))})
+    is_undated = spelling.count == "seconds" or spelling.lacks_year  # A zone's rules need the date.
     return replace(
-        spelling, has_clock=len(columns) > 1, clock_digits=digits, is_utc=is_utc, written_zone=zone, zone=zone
+        spelling,
+        has_clock=len(columns) > 1,
+        clock_digits=_clock_digits(table, columns, options.time_format),
+        is_utc=written_in_utc if options.input_timezone else says_utc,
+        written_zone=None if is_undated else options.input_timezone or zone,
+        zone=None if is_undated else zone,
     )
 
 
@@ -192,15 +218,22 @@ def describe(table: Table, roles: Roles, layout: Layout, options: ReadOptions) -
     if container.encoding:
         is_sure = options.encoding or container.encoding.startswith("utf")
         reading["encoding"] = container.encoding + ("" if is_sure else ", guessed")
-    if table.format:
+    if table.format.name:
         reading["format"] = table.format.name
     for role, columns in roles.items():
-        if role != "kind" or any(meaning.tells_kind for meaning in layout.meanings):
+        if table.format.says != "data" and (
+            role != "kind" or any(said.tells_kind for said in layout.meanings)
+        ):
             reading[role] = labels_of(table, columns)
-    if layout.values["unit_s"] != 1:
+    if layout.values["unit_s"] != 1 and len(roles["duration"]) == 1:
         reading["duration"] += f", in units of {layout.values['unit_s']:g} s"
     spelled = "timestamps" if start.is_typed else start.zoned_pattern or start.pattern or "text"
     reading["time spelling"] = COUNTS[start.count]["label"] if start.count else spelled
+    if start.lacks_year:
+        reading["time spelling"] = spelled.removeprefix("%Y ")
+        reading["unknown in dates"] = "year" if re.search("%-?[mbBj]", spelled) else "year or month"
+    if (options.region or "").lower() == "none":
+        reading["numbers"] = "as written"
     if start.day_first is not None:
         reading["date order"] = times.DAY_FIRST if start.day_first else times.MONTH_FIRST
     return reading

@@ -1,5 +1,7 @@
 """Which spellings of a number are the same subscriber, and which are nobody."""
 
+from contextlib import suppress
+
 from calltide.database.session import Connection
 from calltide.errors import CalltideError
 from calltide.readers import rules
@@ -10,8 +12,11 @@ _EXPONENT = r"\d([.,]\d+[Ee]\+?|[Ee]\+)\d{1,3}"
 
 def canonical_numbers(con: Connection, spellings: str, options: ReadOptions) -> str:
     """Makes a temporary table of each `spelling` in `spellings` and its `number`: NULL for nobody."""
-    tidy = rules.apply(f"from {spellings}", "numbers", exponent=_EXPONENT)
+    as_written = (options.region or "").lower() == "none"
+    tidy = rules.apply(f"from {spellings}", "numbers", exponent=_EXPONENT, as_written=as_written)
     con.execute(f"create or replace temp table canonical_numbers as {tidy}")
+    if as_written:
+        return "canonical_numbers"
     ((damaged, may_be_mixed),) = con.execute(f"""
         select
             min(number) filter (regexp_full_match(number, '{_EXPONENT}')),
@@ -30,7 +35,8 @@ def canonical_numbers(con: Connection, spellings: str, options: ReadOptions) -> 
     ):
         raise CalltideError(
             f"The same number is spelled both {mixed[0][0]} and {mixed[0][1]}. "
-            "Give the country of the national numbers, such as --region GB, to join them."
+            "Give the country of the national numbers, such as --region GB, to join them. "
+            "If they are two identifiers and no phone numbers, give --region none."
         )
     return "canonical_numbers"
 
@@ -41,11 +47,19 @@ def _internationalise(con: Connection, region: str) -> None:
 
     region = {"UK": "GB"}.get(region, region)
     if region not in phonenumbers.SUPPORTED_REGIONS:
-        raise CalltideError(f"--region {region!r} is not a country. Give its two letters, such as GB or US.")
+        raise CalltideError(
+            f"--region {region!r} is not a country. Give its two letters, such as GB, or none."
+        )
+    code = str(phonenumbers.country_code_for_region(region))
 
     def international(number: str) -> str:
         try:
             parsed = phonenumbers.parse(number, region)
+            # A country code without its plus may also pass for the start of a national number.
+            if number[0] not in "+0" and not phonenumbers.is_valid_number(parsed) or number.startswith(code):
+                with suppress(phonenumbers.NumberParseException):
+                    abroad = phonenumbers.parse(f"+{number}")
+                    parsed = abroad if len(number) > 10 and phonenumbers.is_valid_number(abroad) else parsed
         except phonenumbers.NumberParseException:
             return number
         is_full = (

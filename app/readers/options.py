@@ -26,6 +26,8 @@ class ReadOptions:
     timezone: str | None = _option("ZONE", "the log's time zone, such as Europe/Berlin")
     input_timezone: str | None = _option("ZONE", "the zone of times with no offset, if it is not --timezone")
     time_format: str | None = _option("FMT", "how times are spelled, such as '%d/%m/%Y %H:%M', or unix")
-    region: str | None = _option("CC", "country of national phone numbers, such as GB")
+    region: str | None = _option(
+        "CC", "country of national phone numbers, such as GB; none keeps all as written"
+    )
     encoding: str | None = _option("NAME", "encoding of text files, such as cp1251")
     decimal: str | None = _option("MARK", "decimal mark of durations, '.' or ','")

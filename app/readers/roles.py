@@ -1,6 +1,7 @@
 """Finds the column for each role."""
 
 import re
+from itertools import permutations
 from typing import TypeAlias
 
 from calltide.errors import CalltideError
@@ -22,7 +23,7 @@ def likely_times(table: Table, options: ReadOptions) -> list[str]:
     """The cells whose looks `find_roles` and the layout are going to ask for."""
     given = given_roles(table, options) if table.records else {}
     columns = [column for role in ("start", "end", "duration") for column in given.get(role, [])]
-    if table.format:
+    if table.format.name:
         columns += _format_roles(table).get("start", [])
     else:
         columns += _named(table, COLUMN_NAMES["start"] + COLUMN_NAMES["end"], set(), is_choice=False)
@@ -33,7 +34,7 @@ def likely_times(table: Table, options: ReadOptions) -> list[str]:
 def find_roles(table: Table, options: ReadOptions, samples: Samples) -> Roles:
     given = given_roles(table, options)
     taken = {column for columns in given.values() for column in columns}
-    if table.format:
+    if table.format.name:
         usual = _format_roles(table)
     else:
         usual = _named_roles(table, taken, samples) if table.body.header else _placed_roles(table, samples)
@@ -53,15 +54,24 @@ def find_roles(table: Table, options: ReadOptions, samples: Samples) -> Roles:
 
 
 def _settle_parties(table: Table, roles: Roles, given: Roles) -> None:
-    """Leaves either a caller and a callee, or the other party and a direction."""
+    """Leaves a caller and a callee, or else the other party and a direction."""
     if not table.body.header and not given.keys() & {"owner", "other"}:
-        for role, column in (("caller", 0), ("callee", 1)):
-            if column < table.body.width and [column] not in roles.values():
-                roles.setdefault(role, [column])
+        free = [
+            [c] for c in range(min(table.body.width, 4)) if not any(c in taken for taken in roles.values())
+        ]
+        roles |= dict(zip([role for role in ("caller", "callee") if role not in roles], free, strict=False))
     is_owner = "caller" in roles and stem(table.label(roles["caller"][0])) in COLUMN_NAMES["owner"]
     is_told = given.keys() & {"direction", "owner", "other"} or ("callee" in given and "caller" not in roles)
     lacks_a_party = not {"caller", "callee"} <= roles.keys() and roles.keys() & {"owner", "other"}
     if "direction" in roles and (is_told or is_owner or lacks_a_party):
+        if (
+            "callee" in roles
+            and "callee" not in given
+            and "other" in roles
+            and not {"owner", "caller"} & {*roles}
+        ):
+            is_target = stem(table.label(roles["callee"][0])) == "target"  # Of an operator's extract.
+            roles |= {"owner": roles["callee"]} if is_target else {}
         for role, stand_in in (("owner", "caller"), ("other", "callee")):
             if stand_in in roles and (role not in roles or stand_in in given):
                 roles[role] = roles[stand_in]
@@ -72,46 +82,75 @@ def _settle_parties(table: Table, roles: Roles, given: Roles) -> None:
     if "owner" in roles and "callee" in roles:
         roles.setdefault("caller", roles["owner"])
     if absent := [role for role in ("caller", "callee") if role not in roles]:
-        hint = " (or, in a phone's log, --direction)" if "other" in roles else ""
-        raise _missing(table, " or the ".join(absent), " and ".join(f"--{role}" for role in absent) + hint)
-    # The parties are named outright, so a direction in words can only tell of missed calls.
-    for column in roles.pop("direction", []):
-        if not any(value.isdigit() for value in table.values(column)):
-            roles["status"] = [*roles.get("status", []), column]
+        flags = " and ".join(f"--{role}" for role in absent)
+        hint = ". Or, if a column says in or out, give --direction with --owner and --other"
+        raise _missing(table, " or the ".join(absent), flags + hint)
     roles.pop("owner", None)
     roles.pop("other", None)
 
 
+def settle_direction(table: Table, roles: Roles, is_phone_log: bool) -> None:
+    """Beside a caller and a callee, a direction makes a phone log, or else can only tell of missed calls."""
+    if is_phone_log:
+        roles["owner"], roles["other"] = roles.pop("caller"), roles.pop("callee")
+    elif not any(map(str.isdigit, table.values((direction := roles.pop("direction"))[0]))):
+        roles["status"] = roles.get("status", []) + direction
+
+
 def _format_roles(table: Table) -> Roles:
     positions = {plain(name): column for column, name in enumerate(table.body.header)}
-    wanted = table.format.columns.items() if table.format else ()
-    return {role: [positions[plain(name)]] for role, name in wanted if plain(name) in positions}
+    wanted = {role: [n] if isinstance(n, str) else n for role, n in table.format.columns.items()}
+    return {
+        role: [positions[n] for n in map(plain, names) if n in positions] for role, names in wanted.items()
+    }
 
 
 def _placed_roles(table: Table, samples: Samples) -> Roles:
-    if table.body.width != 3:
+    """The time is third of three, unless it is plainly first: in order, and before two alike columns."""
+    if table.body.width < 3:
         return {}
     is_dated = [_is_dated(table, column, samples) for column in range(3)]
-    return {"start": [2]} if is_dated[2] or not any(is_dated) else {}
+    first, second, third = ([row[c].zfill(20) for row in table.records] for c in range(3))
+    is_first = first == sorted(first) and third != sorted(third) or is_dated[0]
+    is_first &= len({*second} & {*third}) > len({*first} & {*second})
+    if not is_dated[2] and (is_first or samples.usual_shape(table.sample(0)) == "moment"):
+        return {"start": [0]}
+    return {"start": [2]} if table.body.width == 3 and (is_dated[2] or not any(is_dated)) else {}
+
+
+def _duration_columns(table: Table, candidates: list[int]) -> list[int]:
+    """Minutes and seconds are the parts of one duration, unless they give it twice."""
+    for whole, rest in permutations(candidates, 2):
+        if unit_of(table.label(whole)) == 60 and re.search("(?i)sec|\\bs\\b", table.label(rest)):
+            parts = [
+                (int(r[whole]), int(r[rest]))
+                for r in table.records
+                if r[whole].isdecimal() and r[rest].isdecimal()
+            ]
+            is_split = all(s < 60 for _, s in parts) and any(m != (s > 0) for m, s in parts)
+            if is_split and len(parts) * 2 > len(table.values(whole)):
+                return [whole, rest]
+    return candidates[:1]
 
 
 def _named_roles(table: Table, taken: set[int], samples: Samples) -> Roles:
     found = {role: _named(table, names, taken) for role, names in COLUMN_NAMES.items()}
-    roles = {role: columns[:1] for role, columns in found.items()} | {"status": found["status"]}
+    roles = {role: columns[:1] for role, columns in found.items()}
+    roles |= {"status": found["status"], "duration": _duration_columns(table, found["duration"])}
     roles |= {role: _time_columns(table, found[role], samples) for role in ("start", "end")}
     start, end = (
         samples.usual_shape(table.sample(*roles[r][-1:])) if roles[r] else "" for r in ("start", "end")
     )
     if end not in ("moment", "clock") and not end == start == "number":
         roles["end"] = []
-    elif roles["duration"] and not table.values(*roles["duration"]):
+    elif roles["duration"] and not table.values(roles["duration"][0]):
         roles["duration"] = []
     for column in _named(table, VAGUE_NAMES, taken):
         meanings = samples.meanings(table.label(column), table.values(column))
         if len(meanings) > FEW_WORDS and not any(said.tells_kind for said in meanings):
             continue
         is_coded = any(value.isdigit() for value in table.values(column))
-        is_android = "number" in map(plain, table.body.header)
+        is_android = {"number", "address"} & {*map(plain, table.body.header)}
         if any(said.is_outgoing is not None for said in meanings) and (is_android or not is_coded):
             roles["direction"] = roles["direction"] or [column]
         if not is_coded:
@@ -167,7 +206,7 @@ def _given(table: Table, role: str, name: str | int) -> list[int]:
         return [int(text) - 1]
     if matches := [column for column, label in enumerate(header) if plain(label) == plain(text) != ""]:
         return matches[:1]
-    if role in ("start", "end") and text.count("+") == 1:
+    if role in ("start", "end", "duration") and text.count("+") == 1:
         return [column for part in text.split("+") for column in _given(table, role, part)]
     raise CalltideError(f"it has no column {text!r} for --{role}. {_listing(table)}")
 

@@ -14,6 +14,7 @@ from calltide.readers.vocabulary import codes_for
 class Look(NamedTuple):
     number: float | None
     shape: str | None  # moment, date, clock or number.
+    has_seconds: bool
     open_date: list[int] | None  # The fields of a date in which either of the first two may be the day.
 
 
@@ -26,6 +27,9 @@ class Meaning(NamedTuple):
     says_text: bool = False
     says_neither: bool = False
     says_unanswered: bool = False
+    says_unpicked: bool = False
+    says_menu: bool = False
+    says_state: bool = False
 
 
 def _texts(texts: Iterable[str]) -> str:

@@ -12,10 +12,19 @@ from calltide.errors import CalltideError
 from calltide.readers import containers, rules, times
 from calltide.readers.containers import Body, Container, blaming
 from calltide.readers.header import Table
-from calltide.readers.layout import Layout, columns_of, describe, lay_out, time_sample
+from calltide.readers.layout import (
+    Layout,
+    columns_of,
+    describe,
+    labels_of,
+    lay_out,
+    role_cells,
+    time_sample,
+    words_query,
+)
 from calltide.readers.options import ReadOptions
 from calltide.readers.owners import find_owners
-from calltide.readers.roles import Roles, find_roles, likely_times
+from calltide.readers.roles import Roles, find_roles, likely_times, settle_direction
 from calltide.readers.samples import Meaning, Samples
 from calltide.readers.sources import Source
 from calltide.readers.survey import MARKS, check_options, option_marks, survey
@@ -54,7 +63,7 @@ class Input:
     roles: Roles = field(default_factory=dict)  # None at all, if it is empty.
     owner: str | None = None
     reading: dict[str, str] = field(default_factory=dict)
-    layout: Layout | None = None
+    layout: Layout = field(init=False)
     query: str = ""
     tallies: list[Tally] = field(default_factory=list)
 
@@ -83,8 +92,9 @@ def stage_all(
     run: Run,
     earlier: Sequence[dict[str, str]] = (),
     usual: ReadOptions | None = None,
+    is_owner: Callable[[str], bool] = lambda _: False,
 ) -> list[Staged]:
-    """`earlier` are the readings of the files already in the log, and `usual` the first build's options."""
+    """Of a log that grows: the `earlier` files' readings, the first build's options, and who owns a phone."""
     with open_session(threads=1) as con:
         check_options(con, options)
         samples, inputs, texts = Samples(con), [], []
@@ -99,14 +109,16 @@ def stage_all(
         for each in filled:
             with blaming(each.source):
                 each.roles = find_roles(each.table, each.options, samples)
-        _name_owners([each for each in filled if "other" in each.roles and "owner" not in each.roles])
+        _find_phone_logs(filled, earlier, run)
+        _name_owners(filled, earlier, is_owner)
         groups = _lay_out_all(filled, _date_orders(filled, earlier, samples, run), samples, run)
-        scans = [_parsing(layout, group, folder) for layout, group in groups]
-        for (layout, group), (query, tallies) in zip(groups, run(parse, scans), strict=True):
+        for group, (query, tallies) in zip(
+            groups, run(parse, [_parsing(g, folder) for g in groups]), strict=True
+        ):
             for index, *tally in tallies:
                 inputs[index].tallies.append(Tally(*tally))
             for each in group:
-                each.layout, each.query = layout, query
+                each.query = query
         is_mostly_unreadable = sum(each.count(only_unreadable=True) * 2 - each.count() for each in inputs) > 0
         return [_verdict(con, each, is_mostly_unreadable) for each in inputs]
 
@@ -147,28 +159,66 @@ def _size(each: Input) -> int:
     return each.source.stat().st_size if isinstance(each.source, Path) else _LARGE_BYTES
 
 
-def _judged(layout: Layout, group: list[Input]) -> str:
+def _judged(group: list[Input]) -> str:
     indexes, owners = [each.index for each in group], [each.owner for each in group]
     place = "[file_index::bigint + 1]" if len(group) > 1 else "[1]"
-    return layout.judged(
+    return group[0].layout.judged(
         f"select *, {indexes}{place} as source_index, {literal(owners)}{place} as owner {_CELLS}"
     )
 
 
-def _parsing(layout: Layout, group: list[Input], folder: Path) -> Scan:
+def _parsing(group: list[Input], folder: Path) -> Scan:
     """Large Parquet is read where it lies each time, which costs less than a copy."""
     is_large = group[0].table.container.kind == "Parquet" and sum(map(_size, group)) * 4 > _LARGE_BYTES
-    query = rules.apply(_judged(layout, group), "parsed_rows", **layout.values)
+    query = rules.apply(_judged(group), "parsed_rows", **group[0].layout.values)
     return _scan(group, query, None if is_large else folder.absolute() / f"rows-{group[0].index}.parquet")
 
 
-def _name_owners(logs: list[Input]) -> None:
+def _grouped(inputs: list[Input], key: Callable[[Input], object]) -> list[list[Input]]:
+    groups, n_bytes = defaultdict(list), 0
+    for each in inputs:
+        container, n_bytes = each.table.container, n_bytes + _size(each)
+        groups[
+            repr((key(each), each.table.body, container.kind, container.types, n_bytes // _LARGE_BYTES))
+        ].append(each)
+    return list(groups.values())
+
+
+def _find_phone_logs(inputs: list[Input], earlier: Sequence[dict[str, str]], run: Run) -> None:
+    """A file that shows only one direction goes by the others that have its columns."""
+
+    def labels(each: Input) -> tuple[str, ...]:
+        return tuple(labels_of(each.table, each.roles[role]) for role in ("caller", "callee", "direction"))
+
+    def scan(group: list[Input]) -> Scan:
+        table, roles = group[0].table, group[0].roles
+        rows = f"select file_index, {role_cells(table, roles)} {_CELLS}"
+        pairs = (
+            f"select file_index, first_cell, second_cell, words, count(*) n_rows from ({rows}) group by all"
+        )
+        query = rules.apply(words_query(table, roles, "from pairs"), "first_parties")
+        return _scan(group, f"with pairs as materialized ({pairs}) {query}")
+
+    unsure = [each for each in inputs if {"caller", "direction"} <= each.roles.keys()]
+    groups = _grouped(unsure, lambda each: each.roles)
+    found = {
+        labels(g[0]) for g, rows in zip(groups, run(fetch, list(map(scan, groups))), strict=True) if rows
+    }
+    found |= {tuple(r.get(role, "") for role in ("owner", "other", "direction")) for r in earlier}
+    for each in unsure:
+        settle_direction(each.table, each.roles, labels(each) in found)
+
+
+def _name_owners(
+    inputs: list[Input], earlier: Sequence[dict[str, str]], is_owner: Callable[[str], bool]
+) -> None:
+    logs = [each for each in inputs if "other" in each.roles and "owner" not in each.roles]
     if not all(isinstance(each.source, Path) for each in logs):
         raise CalltideError(
             "The table is a phone's log, and no column is known to hold its owner. Give --owner."
         )
-    for each, owner in zip(logs, find_owners([each.source for each in logs]), strict=True):
-        each.owner, each.reading = owner, {"owner": "the file's name"}
+    for each, found in zip(logs, find_owners([each.source for each in logs], earlier, is_owner), strict=True):
+        each.owner, each.reading = found
 
 
 def _date_orders(
@@ -200,20 +250,17 @@ def _date_orders(
 
 def _lay_out_all(
     inputs: list[Input], orders: list[str | None], samples: Samples, run: Run
-) -> list[tuple[Layout, list[Input]]]:
-    layouts, groups, n_bytes = {}, defaultdict(list), 0
+) -> list[list[Input]]:
     for each, order in zip(inputs, orders, strict=True):
         with blaming(each.source):
-            layout = lay_out(each.table, each.roles, each.options, order, samples)
-        container, n_bytes = each.table.container, n_bytes + _size(each)
-        key = repr((layout, each.table.body, container.kind, container.types, n_bytes // _LARGE_BYTES))
-        layouts[key] = layout
-        groups[key].append(each)
-    worded = [key for key in groups if layouts[key].values["word_columns"]]
-    found = run(fetch, [_scan(groups[key], layouts[key].words(_CELLS)) for key in worded])
-    for key, rows in zip(worded, found, strict=True):
-        layouts[key] = replace(layouts[key], meanings=tuple(Meaning(*row) for row in rows or [[""]]))
-    return [(layouts[key], group) for key, group in groups.items()]
+            each.layout = lay_out(each.table, each.roles, each.options, order, samples)
+    groups = _grouped(inputs, lambda each: each.layout)
+    worded = [group for group in groups if group[0].layout.values["has_words"]]
+    queries = [words_query(g[0].table, g[0].roles, f"select {g[0].layout.cells} {_CELLS}") for g in worded]
+    for group, rows in zip(worded, run(fetch, list(map(_scan, worded, queries))), strict=True):
+        for each in group:
+            each.layout = replace(each.layout, meanings=tuple(Meaning(*row) for row in rows or [[""]]))
+    return groups
 
 
 def _verdict(con: Connection, each: Input, is_mostly_unreadable: bool) -> Staged:
@@ -223,21 +270,19 @@ def _verdict(con: Connection, each: Input, is_mostly_unreadable: bool) -> Staged
         each.count(only_unreadable=True),
     )
     reading = each.reading | {MARKS: option_marks(each.table, each.options)}
-    if not each.layout:
+    if not each.roles:
         return Staged(name, 0, True, reading, "")
     causes = [tally for tally in each.tallies if tally.doubt]
     if n_unreadable * 2 > n_rows and (n_rows > _FEW_ROWS or is_mostly_unreadable):
         causes += [tally for tally in each.tallies if tally.fault]
     for cause in causes:
-        row = f"from ({_judged(each.layout, [each])}) where line = {cause.line}"
+        row = f"from ({_judged([each])}) where line = {cause.line}"
         query = rules.apply(row, "refusals", n_rows=n_rows, n_unreadable=n_unreadable)
         complaint, start = fetch(con, _scan([each], query))[0]
         with blaming(each.source):
             raise CalltideError(complaint or times.unclear_order(start))
     start, clock = each.layout.spellings["start"], "wall clock"
-    if start.count == "seconds":
-        clock = "relative"
-    elif start.zone or any(tally.has_offset for tally in each.tallies):
+    if start.zone or any(tally.has_offset for tally in each.tallies):
         clock = f"local, in {start.zone}" if start.zone else "local, with offsets"
     elif (
         sum(tally.n_rows for tally in each.tallies if tally.has_offset is not None) * 2
@@ -245,4 +290,6 @@ def _verdict(con: Connection, each: Input, is_mostly_unreadable: bool) -> Staged
     ):
         clock = "UTC"
     reading = describe(each.table, each.roles, each.layout, each.options) | reading | {"clock": clock}
-    return Staged(name, n_rows, clock not in ("UTC", "relative"), reading, each.query)
+    if start.count == "seconds" or start.lacks_year:
+        reading["clock"] = "relative"
+    return Staged(name, n_rows, clock != "UTC" and start.count != "seconds", reading, each.query)

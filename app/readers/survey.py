@@ -40,12 +40,12 @@ def check_options(con: Connection, options: ReadOptions) -> None:
             ) from error
     if (pattern := options.time_format) is not None and pattern not in COUNTS:
         try:
-            if "%y" not in pattern.lower() or "%Z" in pattern:
+            if not re.search("%-?[djcx]", pattern) or "%Z" in pattern:
                 raise ValueError(pattern)
             value(con, f"select try_strptime('', {literal(pattern)})::varchar")
         except (ValueError, duckdb.Error) as error:
             raise CalltideError(
-                f"--time-format {pattern!r} is not a pattern with a year and without a zone's name (%Z). "
+                f"--time-format {pattern!r} is not a pattern with a day (%d) and without a zone's name (%Z). "
                 f"Give one such as '%d/%m/%Y %H:%M:%S', or one of {', '.join(COUNTS)}."
             ) from error
     if options.decimal not in (None, ".", ","):

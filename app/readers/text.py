@@ -107,6 +107,10 @@ def detect_separator(block: str, is_list: bool) -> str:
 def _regular(block: str, separator: str, quoted_time: str = r'"\g<0>"') -> str:
     """Takes out the padding that CSV does not allow, so that runs of spaces become one separator."""
     if separator in SEPARATORS:
+        if "'" in block:  # Operators put cells in apostrophes, to keep a spreadsheet off them.
+            block = re.sub(
+                f"'(?<![^{separator}\\n]')([^'{separator}\\n]*)'(?![^{separator}\\n])", r"\1", block
+            )
         return re.sub(f'[{separator}] +"', separator + '"', block) if ' "' in block else block
     if separator == WHOLE_LINES:
         return block

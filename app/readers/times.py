@@ -11,7 +11,7 @@ from statistics import median_low
 from calltide.errors import CalltideError
 from calltide.readers import rules
 from calltide.readers.samples import Samples
-from calltide.readers.vocabulary import COUNTS, PATTERN_PIECES
+from calltide.readers.vocabulary import COUNTS, PACKED_TIMES, PATTERN_PIECES
 
 DAY_FIRST, MONTH_FIRST = "day first", "month first"
 Dates = set[tuple[int, ...]]  # The three fields of dates in which either of the first two may be the day.
@@ -29,6 +29,8 @@ class Spelling:
     count: str | None = None  # A key of COUNTS.
     pattern: str | None = None  # For strptime, without any offset.
     zoned_pattern: str | None = None  # With it.
+    lacks_year: bool = False  # The patterns start with one all the same.
+    packed_digits: int = 0
     offset_width: int = 0  # Its characters, if it comes last.
     stated_s: int | None = None  # How far all the usual times are ahead of UTC.
     day_first: bool | None = None
@@ -64,8 +66,12 @@ def spelling_of(texts: list[str], given: str | None, order: str | None, samples:
         left_over = re.sub("%.|(Z|UTC|GMT)$|(?<=%d)T", "", pattern or "")
         if re.search(r"\w", left_over) or re.search("%d.+%d" if order else "%d.+%[dm]", pattern or ""):
             pattern = None
+    lacks_year = bool(given and not re.search("%[YyGcx]", given))
+    pattern = f"%Y {given}" if lacks_year else pattern
     is_zoned = bool(pattern and "%z" in pattern)
     return Spelling(
+        lacks_year=lacks_year,
+        packed_digits=len(given) if given and re.fullmatch("(%[dmHMS])+", given) else 0,
         pattern=pattern and re.sub(" +", " ", pattern.replace("%z", "")),
         zoned_pattern=pattern if is_zoned else None,
         offset_width=len(suffix) if pattern and pattern.endswith("%z") else 0,
@@ -95,6 +101,16 @@ def _count_of(texts: list[str], samples: Samples) -> str:
     typical = median_low([number for number in numbers if number > 0] or [0])
     if 32_000 < min(numbers) <= max(numbers) < 60_000 and any(number % 1 for number in numbers):
         return "excel"
+    for pattern, fields in PACKED_TIMES.items():
+        if (
+            typical >= 1e6
+            and len({*texts}) >= 10
+            and all(re.fullmatch(fields, t.zfill(len(pattern))) for t in texts)
+        ):
+            raise CalltideError(
+                f"times such as {texts[0]} look like a day and a time run together. If so, give "
+                f"--time-format '{pattern}'. Otherwise give --time-format seconds, or unix for Unix times."
+            )
     if typical < 3e8:
         return "seconds"
     if all(re.fullmatch(r"\d[.,]\d{1,5}[Ee]\+\d+", text) for text in texts):

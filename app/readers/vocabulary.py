@@ -14,11 +14,17 @@ class Format:
     """An entry of formats.toml, which explains the fields."""
 
     name: str
-    columns: dict[str, str]
+    columns: dict[str, str | list[str]]
     needs: list[str] = field(default_factory=list)
     layout: list[str] = field(default_factory=list)
     optional: list[str] = field(default_factory=list)
     patterns: dict[str, str] = field(default_factory=dict)
+    codes: dict[str, str] = field(default_factory=dict)
+    says: str = ""
+    call_ids: str = ".+"
+    menus: list[str] = field(default_factory=list)
+    time_format: str | None = None
+    other_rows: bool = False
     utc: bool = False
     type_row: bool = False
 
@@ -28,13 +34,16 @@ def _load(name: str) -> dict[str, Any]:
 
 
 FORMATS = [Format(**entry) for entry in _load("formats.toml")["format"]]
+NO_FORMAT = Format("", {})
 _VOCABULARY = _load("vocabulary.toml")
 _VALUES, _TIMES = _VOCABULARY["values"], _VOCABULARY["times"]
 COLUMN_NAMES: dict[str, list[str]] = _VOCABULARY["columns"]
 LIST_NAMES: dict[str, list[str]] = _VOCABULARY["lists"]
+FILE_NAMES: dict[str, str] = _VOCABULARY["file_names"]
 VAGUE_NAMES: list[str] = _VOCABULARY["vague"]["names"]
 BLANK = set(_VALUES["blank"])
 COUNTS: dict[str, dict[str, Any]] = _TIMES["counts"]
+PACKED_TIMES: dict[str, str] = _TIMES["packed"]
 PATTERN_PIECES: list[list[str]] = _TIMES["pattern_pieces"]
 _UNITS = {name: float(seconds) for seconds, names in _VOCABULARY["units"].items() for name in names}
 _NOTES = "|".join([*_UNITS, "utc", "gmt", "local", "unix", "epoch", "hhmmss", "mmss"])
@@ -74,7 +83,8 @@ def unit_of(name: str) -> float:
     return 1 if ":" in name else _UNITS.get("".join(words_in(name)[-1:]), 1)
 
 
-def codes_for(name: str) -> list[list[str]]:
+def codes_for(name: str, known: Format = NO_FORMAT) -> list[list[str]]:
     """Patterns for the codes in a column of this name, each with the word that it stands for."""
-    codes = _VOCABULARY["codes"].get(plain(name).removeprefix("is"), {})
+    own = {plain(column): key for column, key in known.codes.items()}
+    codes = _VOCABULARY["codes"].get(own.get(plain(name), plain(name).removeprefix("is")), {})
     return [[_VALUES.get(code, code) + r"(\.0)?", word] for code, word in codes.items()]

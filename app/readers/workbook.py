@@ -80,4 +80,4 @@ def _as_text(value: Any) -> str:
         return str(value.total_seconds())
     if isinstance(value, datetime) and value.year <= 1900:
         return str(value.time())
-    return str(value)
+    return re.sub("^'(.*)'$", r"\1", str(value))

@@ -3,6 +3,9 @@ with spans as (
     select
         *,
         case
+            -- Minutes and seconds in two columns.
+            when try_cast(seconds_cell as double) is not null
+                then coalesce(duration_number, 0) * 60 + try_cast(seconds_cell as double)
             when duration_number is not null
                 then if($unit_s = 1, duration_number, round(duration_number * $unit_s::double, 3))
             when duration_rest like '%:%:%' then epoch(try_cast(replace(duration_rest, ',', '.') as interval))

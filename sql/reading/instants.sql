@@ -4,7 +4,8 @@ with walls as (
     select
         *,
         coalesce(_usual, _spelled) as this_wall,
-        coalesce(if(_usual is null, _spelled_ahead_s, _usual_ahead_s), if($is_utc, 0, null)) as this_ahead_s
+        coalesce(if(_usual is null, _spelled_ahead_s, _usual_ahead_s), if($is_utc and coalesce(_clock.zone, '') = '', 0, null))
+            as this_ahead_s
     from previous
 ),
 

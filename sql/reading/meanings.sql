@@ -9,5 +9,8 @@ select
     ($is_outgoing::boolean[])[_place] as is_outgoing,
     ($says_text::boolean[])[_place] as says_text,
     ($says_neither::boolean[])[_place] as says_neither,
-    ($says_unanswered::boolean[])[_place] as says_unanswered
+    ($says_unanswered::boolean[])[_place] as says_unanswered,
+    ($says_unpicked::boolean[])[_place] as says_unpicked,
+    ($says_menu::boolean[])[_place] as says_menu,
+    ($says_state::boolean[])[_place] as says_state
 from looked_up

@@ -1,10 +1,10 @@
--- The number that each `spelling` stands for, or NULL for nobody.
+-- The number that each `spelling` stands for, or NULL for nobody. With --region none, nothing is respelled.
 with trimmed as (
     select
         spelling,
         -- Digits alone, or a word of ASCII, need no tidying.
-        regexp_full_match(spelling, '\+?[0-9A-Za-z_]+|[A-Za-z][!-~]*') as is_plain,
-        case when is_plain then spelling else regexp_replace(
+        $as_written or regexp_full_match(spelling, '\+?[0-9A-Za-z_]+|[A-Za-z][!-~]*') as is_plain,
+        case when is_plain then if($as_written, trim(spelling), spelling) else regexp_replace(
             translate(
                 regexp_replace(nfc_normalize(spelling), '^[\s\pZ\pC]+|[\s\pZ\pC]+$', '', 'g'),
                 '０１２３４５６７８９＋' || chr(160), '0123456789+ '
@@ -38,6 +38,7 @@ tidied as (
 select
     spelling,
     case
+        when $as_written and try_cast(text as hugeint) is not null then text
         when lower(text) in (select unnest($blank || $nobody)) then null
         when not regexp_matches(text, '(?i)^(0{7,}$|<?(sips?:)?anonymous@|' || $withheld || '$)') then text
     end as number

@@ -2,7 +2,7 @@
 select
     source_index::bigint as source_index,  -- The input, from 0.
     line::bigint as line,  -- The line in it.
-    0::smallint as part,  -- From 0. A message to a group has a row for each recipient.
+    part::smallint as part,  -- From 0. A message to a group has a row for each recipient.
     caller::varchar as caller,  -- As spelled.
     callee::varchar as callee,  -- As spelled.
     logged_by_caller::boolean as logged_by_caller,  -- In a phone's log, whether the row is outgoing.
@@ -12,9 +12,12 @@ select
     if(seconds > 0, seconds, null)::double as duration_s,  -- Seconds of talk.
     cell::varchar as cell,  -- The caller's cell.
     coalesce(says_text, false) as is_text,  -- Whether it is a text.
-    false as is_text_by_minute,  -- Whether it is one in an input with no seconds.
-    null::ubigint as call_key,  -- A hash of the id that a switchboard gives to all the legs of a call.
-    false as is_forwarded,  -- Whether the leg says that it continues another.
+    coalesce(says_text and $is_by_minute and second(start_local) = 0, false)
+        as is_text_by_minute,  -- Whether it is one in an input with no seconds.
+    md5_number_lower(list_filter(
+        call_ids, lambda id: regexp_full_match(id, $call_id_pattern) and not list_contains($blank, lower(id))
+    )[1])::ubigint as call_key,  -- A hash of the id that a switchboard gives to all the legs of a call.
+    coalesce(not list_contains($blank, lower(parent_cell::varchar)), false) as is_forwarded,  -- Whether the leg says that it continues another.
     reason::varchar as reason,  -- Why the row alone shows that it is no call.
     if(flaw ^@ 'unreadable', flaw, null) as tally_fault,  -- These three are for tallies.sql alone.
     doubt as tally_doubt,

@@ -1,4 +1,5 @@
 -- Who called whom, and from which cell. In a phone's log the first party is the owner, and the direction says who called.
+-- A switchboard's menu, queue or voicemail is nobody.
 with sides as (
     select *, not $is_phone_log or is_outgoing as _is_first_calling, coalesce(owner, first_id) as _first from previous
 )
@@ -6,7 +7,10 @@ with sides as (
 select
     *,
     if(_is_first_calling, _first, second_id) as caller,
-    if(_is_first_calling, second_id, _first) as callee,
+    case
+        when says_menu or (length($menus) > 0 and list_contains($menus::varchar[], second_id)) then null
+        else if(_is_first_calling, second_id, _first)
+    end as callee,
     if($is_phone_log, is_outgoing, null) as logged_by_caller,
     case
         when _is_first_calling is not true or tower_id is null then null

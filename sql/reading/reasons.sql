@@ -2,9 +2,10 @@
 with shapes as (
     select
         *,
-        -- Surplus cells mean that some have slipped. A short row may lack its last columns, but not half of its time.
+        -- A row may gain last columns, where it is plain that no cell has slipped: a readable time vouches for the
+        -- cells before it, but 12,5 may be one duration. It may lack last columns, but not half of its time.
         case
-            when n_cells > $width then true
+            when n_cells > $width then n_cells > $most_cells
             when n_cells < $width and n_cells = $start_position and not $is_counted
                 then not regexp_matches(start_text, '\d[:.h]\d\d([^:]|:\d\d|$)|\d{12}')
             else false
@@ -31,6 +32,9 @@ flaws as (
             when _is_broken then 'unreadable time'
             when _is_same_header then 'repeated header'
             when says_unanswered then 'unanswered'
+            -- An iPhone marks no outgoing call as answered.
+            when says_unpicked and ($is_phone_log and is_outgoing and seconds > 0) is not true then 'unanswered'
+            when $has_other_rows and start_text is null then 'neither a call nor a text'
             when start_wall is null then 'unreadable time'
             when $has_answer and (answer_wall is null or answer_wall < '1971-01-01') then 'unanswered'
             when says_neither then 'neither a call nor a text'
@@ -45,11 +49,15 @@ select
     *,
     case
         when flaw is not null then flaw
-        when $zone is not null and start_ahead_s is null and start_local <> start_wall then 'time skipped by a clock change'
+        when $written_zone is not null and start_ahead_s is null and start_wall <> if(
+            $written_zone = $zone, start_local, timezone($written_zone::varchar, make_timestamptz(epoch_us(start_instant)))
+        ) then 'time skipped by a clock change'
     end as reason,
     case
         when not _is_same_header then 'header'
         when start_has_unclear_order then 'order'
         when duration_has_unclear_mark then 'mark'
+        when says_state then 'state'
+        when device_cell::varchar <> $device and start_wall is not null then 'device'
     end as doubt
 from flaws

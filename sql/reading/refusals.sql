@@ -9,6 +9,9 @@ select
                 || 'Say which mark is the decimal one, with --decimal . or --decimal ,',
             duration_rest
         )
+        when 'state' then 'it is from AWARE on iOS, where call_type 1 to 4 are the states of a call and not its direction. '
+            || 'Leave those phones out, or make one row of each call, with call_type 1 for in and 2 for out.'
+        when 'device' then 'it holds the logs of several phones. Name the column that tells them apart: --owner device.'
         else format('{:,} of its {:,} rows are unreadable. Line {:,} has an {}. ', $n_unreadable, $n_rows, line, flaw)
             || case flaw
                 when 'unreadable duration' then 'Check that --duration names the right column.'

@@ -9,5 +9,6 @@ select
         when number is not null then 'number'
         when _hour is not null and _clock.before || _clock.after = '' then 'clock'
     end as shape,
+    if(_spelled is null, coalesce(number % 60 <> 0, false), _second <> 0) as has_seconds,
     if(_is_open, [_a, _b, _year], null) as open_date
 from previous

@@ -13,6 +13,12 @@ with texts as (
     from previous
 ),
 
+-- Times with no year are put in 2000, a leap year. Packed into a number, they have lost their leading zeros.
+completed as (
+    select *, if($lacks_year, '2000 ' || repeat('0', $packed_digits - length(this_text)) || this_text, this_text) as _text
+    from texts
+),
+
 parts as (
     select
         *,
@@ -21,13 +27,13 @@ parts as (
                 then coalesce(try_cast(this_cell as double), try_cast(replace(this_text, ',', '.') as double))
         end as _count,
         case
-            when $offset_width > 0 then left(this_text, -$offset_width)
+            when $offset_width > 0 then left(_text, -$offset_width)
             when $zoned_pattern is not null
-                then regexp_replace(this_text, '(.*)([-+]\d\d:?\d\d|[-+]\d\d$|Z$)', '\1')
-            else this_text
+                then regexp_replace(_text, '(.*)([-+]\d\d:?\d\d|[-+]\d\d$|Z$)', '\1')
+            else _text
         end as _unzoned,
-        make_timestamp(epoch_us(try_strptime(this_text, $zoned_pattern::varchar))) as _utc
-    from texts
+        make_timestamp(epoch_us(try_strptime(_text, $zoned_pattern::varchar))) as _utc
+    from completed
 ),
 
 tried as (

@@ -36,7 +36,10 @@ select
     bool_or(list_has_any(said, $text || $call || $neither)) as tells_kind,
     bool_or(list_has_any(said, $text)) as says_text,
     bool_or(list_has_any(said, $neither) and not list_has_any(said, $text || $call)) as says_neither,
-    bool_or(list_has_any(said, $unanswered)) as says_unanswered
+    bool_or(list_has_any(said, $unanswered)) as says_unanswered,
+    bool_or(word = 'unpicked') as says_unpicked,  -- A column named "answered" says no.
+    bool_or(word = 'menu') as says_menu,
+    bool_or(word = 'callstate') as says_state
 from terms
 group by words
 order by words

@@ -31,13 +31,18 @@ def read(con, write, tmp_path_factory):
     """Parse a file's content, or any input. `calls` are (caller, callee, local start, duration) tuples."""
     numbers = count()
 
-    def read(source, earlier=(), **given):
+    def read(source, earlier=(), usual=None, **given):
         if isinstance(source, str | bytes):
             source = write(source, f"{next(numbers)}.csv")
         options = ReadOptions(**given)
         folder = tmp_path_factory.mktemp("staged")
         staged = stage_all(
-            expand(source), options, folder, lambda f, jobs: [f(con, j) for j in jobs], earlier
+            expand(source),
+            options,
+            folder,
+            lambda f, jobs: [f(con, j) for j in jobs],
+            earlier,
+            usual and ReadOptions(**usual),
         )
         con.execute(f"create or replace table parsed as {parsed_rows(staged)}")
         con.execute(
@@ -47,7 +52,7 @@ def read(con, write, tmp_path_factory):
         cursor = con.execute(f"""
             select parsed.* replace (a.number as caller, b.number as callee)
             from parsed left join {table} a on a.spelling = caller left join {table} b on b.spelling = callee
-            order by source_index, line""")
+            order by source_index, line, part""")
         names = [column[0] for column in cursor.description]
         rows = [SimpleNamespace(**dict(zip(names, row, strict=True))) for row in cursor.fetchall()]
         assert len(rows) == sum(file.rows for file in staged)

@@ -13,6 +13,7 @@ from tests.support import shared_path
 
 CASES = Path(__file__).with_name("cases")
 EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
+TABLES = {"gaps": "gaps", "topologies": "rpis"}
 QUERIES = {
     "calls": "select count(*) from calls",
     "excluded": "select count(*) from excluded_rows",
@@ -21,6 +22,10 @@ QUERIES = {
     "days": "select distinct day::varchar from calls order by 1",
     "numbers": "select number from subscribers order by 1",
     "topologies": "select topology from rpis order by 1",
+    "fully_logged": "select count(*) from subscribers where is_fully_logged",
+    "rows": """select [a.number, b.number, started_at::varchar, duration_s::bigint::varchar] from calls
+        join subscribers a on a.subscriber_id = caller_id join subscribers b on b.subscriber_id = callee_id
+        order by call_id""",
     "rpi_sizes": "select n_subscribers from rpis order by 1",
 }
 
@@ -33,12 +38,17 @@ def column(con, query):
 def test_case(build, name):
     expected = dict(EXPECTED[name])
     args = expected.pop("args")
-    options = {flag.removeprefix("--"): value for flag, value in zip(args[::2], args[1::2], strict=True)}
+    flags = (
+        f"{flag[2:]}={value}".removeprefix("set=") for flag, value in zip(args[::2], args[1::2], strict=True)
+    )
+    options = {name.replace("-", "_"): value for name, value in (flag.split("=") for flag in flags)}
+    if "rows" in expected:
+        expected["rows"] = [[*row[:3], row[3] and str(row[3])] for row in expected["rows"]]
     if "refused" in expected:
         with pytest.raises(CalltideError, match=expected["refused"]):
             build(CASES / name, only=["calls"], **options)
         return
-    con = build(CASES / name, only=["gaps", "rpis"] if "topologies" in expected else ["gaps"], **options)
+    con = build(CASES / name, only=["calls", *(TABLES[key] for key in expected if key in TABLES)], **options)
     for key, value in expected.items():
         assert column(con, QUERIES[key]) == (value if isinstance(value, list) else [value]), key
 

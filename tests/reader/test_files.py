@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from calltide.errors import CalltideError
-from calltide.readers import staging
+from calltide.readers import containers, staging
 from calltide.readers.sources import expand
 from tests.reader.saving import workbook, zipped
 
@@ -40,6 +40,7 @@ SAVED = {
     "spaces, date and time": CLEAN.replace("start", "date time").replace(",", " "),
     "spaces, commented header": "# calls\n# " + CLEAN.replace(",", " "),
     "padded": CLEAN.replace(",", " , "),
+    "apostrophes": "".join("'" + line.replace(",", "','") + "'\n" for line in CLEAN.splitlines()),
     "padded quotes": CLEAN.replace(",0712", ',  "0712"'),
     "row numbers with no name": f"{HEADER}1,{FIRST}2,{SECOND}",
     "quoted": "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines()),
@@ -108,6 +109,30 @@ def test_a_bad_line_late_in_a_file_spoils_only_itself(read, bad):
     assert len(result.calls) == 302
 
 
+def test_a_row_is_judged_by_its_own_cells(read):
+    rows = {
+        "a,b,2024-05-06 10:00:00,1234,a note": 1234,
+        "a,b,2024-05-06 10:00:00,7": 7,
+        "a,b,2024-05-06 10:00": None,
+        "#31#7,b,2024-05-06 10:00:00,8,": 8,
+        "a,b,2024-05-06 10:00:00,9,a note,and more": 9,
+        "a,b,2024-05-06 10:00:00,12,5,a note": "unreadable time",
+        "Doe, J,b,2024-05-06 10:00:00,5,a note": "unreadable time",
+        "a,b,2024-05-06": "unreadable time",
+    }
+    for lines in (list(rows), list(rows)[::-1]):
+        result = read("\n".join(["caller,callee,start,duration,note", *lines]))
+        assert [row.reason or row.duration_s for row in result.rows] == [rows[line] for line in lines]
+
+
+def test_blocks_of_text_can_end_anywhere(read, monkeypatch):
+    text = HEADER + (FIRST + '\n"two\nlines",b,2024-05-06 11:00:00\n# note\n' + SECOND) * 20
+    whole = read(text).rows
+    monkeypatch.setattr(containers, "_BLOCK_CHARACTERS", 40)
+    assert read(text).rows == whole
+    assert [row.line for row in whole[-3:]] == [116, 118, 121]
+
+
 def test_two_stray_quotes_do_not_swallow_the_rows_between(read):
     result = read(HEADER + 'a,"b,2024-05-06 10:00:00,5\n' + FIRST * 3 + 'a,b",2024-05-06 10:00:00,5\n')
     assert len(result.rows) == 5
@@ -153,6 +178,13 @@ def test_a_span_in_parquet_keeps_its_unit(read, tmp_path, unit):
     table = pa.table([["a"], ["b"], [CELLS[0][2]], spans], names=NAMES)
     pq.write_table(table, tmp_path / "calls.parquet")
     assert read(tmp_path / "calls.parquet").calls[0][3] == 90
+
+
+@pytest.mark.parametrize(("zone", "hour"), [("CET", 12), ("Japan", 19), ("-03:00", 7), ("UTC", 10)])
+def test_a_frame_keeps_its_zone(read, zone, hour):
+    result = read(pa.table([["a"], ["b"], pa.array([1714989600], pa.timestamp("s", zone))], names=NAMES[:3]))
+    assert (result.rows[0].started_at.hour, result.rows[0].instant.hour) == (hour, 10)
+    assert result.staged.has_local_time == (zone != "UTC")
 
 
 def test_typed_columns(read):
@@ -218,3 +250,17 @@ def test_refusals_name_the_cause(read, message):
 def test_a_bad_option_is_named(read, option):
     with pytest.raises(CalltideError, match="--" + next(iter(option)).replace("_", "-")):
         read(CLEAN, **option)
+
+
+def test_the_first_builds_options_hold_for_files_like_those_read_with_them(read):
+    usual = {"caller": 2, "callee": 1, "time_format": "%m/%d/%Y %H:%M", "timezone": "Europe/Berlin"}
+    odd = "x,y,start\na,b,01/02/2024 10:00\n"
+    marked = read(odd, **usual).staged.reading
+    unmarked = {item: value for item, value in marked.items() if not item.startswith("_")}  # As in 0.1.1.
+    for earlier in ([marked], [unmarked]):
+        assert read(odd, earlier, usual).calls == [("b", "a", "2024-01-02 10:00:00", None)]
+        other = read(CLEAN, earlier, usual)
+        assert (other.calls, other.rows[0].instant.hour) == (CALLS, 8)
+    assert read(odd, [marked], usual, caller=1, callee=2).calls[0][:2] == ("a", "b")
+    swapped = read(CLEAN, [marked], usual, caller="callee", callee="caller").staged.reading
+    assert read(CLEAN, [marked, swapped], usual).calls == CALLS

@@ -72,11 +72,6 @@ def test_an_unknown_direction_is_not_guessed(read):
         read(f"user,other,direction,time\na,b,1,{START}\n")
 
 
-def test_phone_logs_of_one_name_are_not_one_person(read, write):
-    with pytest.raises(CalltideError, match="--owner"):
-        read([write(EXPORTS["bandicoot"], f"{owner}/calls.csv") for owner in ("ann", "bob")])
-
-
 def test_kinds(read):
     rows = [f"a,b,{START},{rest}\n" for rest in ["voice,5"] * 300 + ["SMS,0", "GPRS,9"]]
     result = read("from,to,time,type,duration\n" + "".join(rows))
@@ -102,3 +97,79 @@ def test_kinds(read):
 def test_a_column_tells_which_rows_are_answered_calls(read, name, values, options):
     rows = read(f"from,to,time,{name}\n" + "".join(f"a,b,{START},{v}\n" for v in values), **options).rows
     assert [not row.reason and not row.is_text for row in rows] == [True, False]
+
+
+def test_a_master_file_may_gain_columns(read):
+    narrow = f'{ASTERISK}"{ANSWER}","{END}",68,60,"ANSWERED","DOCUMENTATION"'
+    result = read(f"{narrow}\n" * 300 + f'{narrow},"1.1","","","1.1",7\n{narrow}{",1" * 9}\n')
+    assert (len(result.calls), result.excluded) == (302, [])
+
+
+@pytest.mark.parametrize(
+    ("rows", "incoming"),
+    [
+        (["a,b,out"] * 300 + ["a,c,in"], ("c", "a")),
+        (["a,x,out", "b,y,out", "b,a,in", "a,y,in", "b,z,in"], ("z", "b")),
+        (["a,b,out"] * 300 + ["c,a,in"], ("c", "a")),
+        (["a,b,out", "b,a,out", "a,b,in"], ("a", "b")),
+    ],
+)
+def test_a_first_party_who_stays_first_owns_the_log(read, rows, incoming):
+    text = "from,to,direction,time\n" + "".join(f"{row},{START}\n" for row in rows)
+    assert read(text).calls[-1][:2] == incoming
+
+
+def test_a_file_of_one_direction_goes_by_the_earlier_ones(read):
+    header = "A Number,B Number,Direction,Time\n"
+    earlier = read(f"{header}a,b,out,{START}\na,c,in,{START}\n").staged.reading
+    assert read(f"{header}a,d,in,{START}\n", [earlier]).calls[0][:2] == ("d", "a")
+
+
+def test_the_advice_for_unknown_parties_gives_the_right_calls(read):
+    text = f"p,q,direction,time\na,b,in,{START}\n"
+    with pytest.raises(CalltideError, match="--caller.*--owner and --other"):
+        read(text)
+    assert read(text, owner="p", other="q").calls[0][:2] == ("b", "a")
+
+
+def test_an_operators_extract(read):
+    text = "Calls of 0770\n\nTarget,Other Party,In/Out,Date,Time,Type,Minutes,Seconds\n"
+    text += "'0770','0771','IN','21/05/2024','10:00:00','Voice','2','5'\n"
+    assert read(text).calls == [("0771", "0770", "2024-05-21 10:00:00", 125)]
+
+
+def test_a_backup_of_texts(read, write):
+    backup = """<?xml version='1.0' ?><!-- made by an app --><smses count="4">
+        <sms address="0771" date="1714989600000" type="1" body="&#55357;&#56832;&#0; a > b" />
+        <sms address="0771" date="1714989601000" type="3" body="" />
+        <mms address="07700900001~07700900002" date="1714989602000" msg_box="2"><parts><part /></parts></mms>
+        <mms address="07700900001~07700900002" date="1714989603000" msg_box="1" /></smses>"""
+    rows = read(write(backup, "ann/sms-20240506100000.xml")).rows
+    assert [(row.line, row.caller, row.callee, row.is_text) for row in rows if not row.reason] == [
+        (1, "0771", "ann", True),
+        (3, "ann", "07700900001", True),
+        (3, "ann", "07700900002", True),
+        (4, None, "ann", True),
+    ]
+
+
+def test_a_town_on_a_bill_is_no_direction(read, write):
+    bill = "Date,Time,Number,Destination,Minutes\n5/21,9:00 AM,219-555-0102,Gary IN,2\n"
+    with pytest.raises(CalltideError, match="--time-format"):
+        read(bill)
+    assert read(write(bill, "ann.csv"), time_format="%m/%d %I:%M %p").calls == [
+        ("ann", "2195550102", "2000-05-21 09:00:00", 120)
+    ]
+
+
+def test_logs_that_would_mislead_are_refused(read):
+    with pytest.raises(CalltideError, match="iOS"):
+        read("timestamp,device_id,call_type,call_duration,trace\n1716282000000,d,4,65,x\n")
+    funf = "device,CALLS_date,CALLS_number,CALLS_type\nd1,1716282000000,x,2\nd2,1716282000000,x,2\n"
+    with pytest.raises(CalltideError, match="--owner device"):
+        read(funf)
+    assert [call[0] for call in read(funf, owner="device").calls] == ["d1", "d2"]
+
+
+def test_a_list_sorted_by_caller_is_not_taken_for_time_first(read):
+    assert read("1 2 500\n1 3 2\n2 1 300\n3 1 100\n").calls[0][:2] == ("1", "2")

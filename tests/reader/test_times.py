@@ -150,3 +150,21 @@ def test_a_run_of_days_settles_the_order(read):
 def test_ambiguous_times_are_refused(read, texts, message):
     with pytest.raises(CalltideError, match=message):
         read(log(*texts))
+
+
+def test_times_written_in_another_zone(read):
+    text = log("2024-03-10 02:30:00", "2024-03-31 02:30:00", "2024-03-10 02:30:00Z")
+    result = read(text, input_timezone="Europe/Berlin", timezone="America/New_York")
+    assert starts(result) == ["2024-03-09 20:30:00", "2024-03-09 21:30:00"]
+    assert result.excluded == [(3, "time skipped by a clock change")]
+    assert not read(text, input_timezone="UTC").staged.has_local_time
+
+
+def test_times_with_no_month_are_refused_until_they_are_named(read):
+    text = log(*(f"{day}{day % 24:02}0559" for day in range(1, 32)))
+    with pytest.raises(CalltideError, match="--time-format '%d%H%M%S'"):
+        read(text)
+    result = read(text, time_format="%d%H%M%S")
+    assert starts(result)[::30] == ["2000-01-01 01:05:59", "2000-01-31 07:05:59"]
+    assert result.staged.has_local_time
+    assert {("clock", "relative"), ("unknown in dates", "year or month")} <= result.staged.reading.items()
