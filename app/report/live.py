@@ -15,6 +15,7 @@ from calltide.report.charts import CONFIG
 from calltide.report.pages import (
     churn,
     console,
+    episode,
     leaders,
     network,
     overview,
@@ -22,7 +23,6 @@ from calltide.report.pages import (
     propagation,
     rpi,
     subscriber,
-    unusual,
 )
 from calltide.report.results import Results, open_report
 from calltide.report.tables import show_rows
@@ -33,7 +33,7 @@ PAGES = [
         overview,
         population,
         subscriber,
-        unusual,
+        episode,
         propagation,
         rpi,
         leaders,

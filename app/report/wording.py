@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 # Columns that hold the id of something with a page of its own.
-LINKS = {"rpi_id": "rpi"} | dict.fromkeys(
+LINKS = {"rpi_id": "rpi", "episode_id": "unusual"} | dict.fromkeys(
     ["subscriber_id", "caller_id", "callee_id", "source_id", "leader_id", "parent_id"], "subscriber"
 )
 SPELLINGS = {"rpi": "RPI", "rpis": "RPIs", "auc": "AUC", "sd": "SD", "dgx": "DGX", "10pct": "10%"}

@@ -19,6 +19,8 @@ select 'propagation', key, position, finding from propagation_findings
 union all
 select 'network', key, position, finding from network_findings
 union all
+select 'alert', key, position, finding from alert_findings
+union all
 select 'churn', key, position, finding from churn_findings
 union all
 select 'file', 'out_of_date', 1, format(

@@ -6,5 +6,6 @@ from (
         (1, 'Bursts', 'burst', 'burst_share'),
         (2, 'Calling models', 'model', 'best_verdict'),
         (3, 'Propagation', 'propagation', 'relay_verdict'),
+        (4, 'Alerts', 'alert', 'alert_verdict'),
         (6, 'Churn', 'churn', 'churn_verdict')
 ) as topics(position, topic, subject, key)

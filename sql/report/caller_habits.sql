@@ -1,7 +1,7 @@
 -- Fully logged subscribers who made 50 calls or more, counted by kind, by numbers called and by outgoing share.
 -- build: internal table
 select
-    coalesce(kind, 'other') as kind,  -- machine, telesales or other.
+    coalesce(kind, 'other') as kind,  -- As in unusual_callers, or other.
     round(10 ** round(log10(profiles.out_degree), 1)) as out_degree,  -- Different numbers called, at ten steps a decade.
     round(profiles.outgoing_share * 25) / 25 as outgoing_share,  -- The share of their calls that they made, to 4%.
     count(*) as n_people  -- Subscribers.

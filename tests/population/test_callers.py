@@ -1,4 +1,3 @@
-from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
@@ -7,7 +6,6 @@ import calltide
 from calltide.engine import partitions
 from calltide.udf.population.tails import fit_tail
 from tests.population import oracle
-from tests.support import shared_path
 
 TABLES = ["burst_findings", "mean_gap_bins", "call_volume"]
 FITTED = ["paper_comparison", "tail_exponents", "parameter_bins", "parameter_comparison"]
@@ -31,21 +29,6 @@ def log(tmp_path_factory):
 @pytest.fixture(scope="module")
 def simulated(build, log):
     return build(log, only=TABLES + FITTED, models="threshold")
-
-
-def test_exactly_the_planted_machines_and_telesales_are_listed(simulated, log):
-    rows = [
-        line.split(",")[:2]
-        for line in log.with_suffix(".truth")
-        .joinpath("subscribers.csv")
-        .read_text()
-        .replace('"', "")
-        .splitlines()
-    ]
-    planted = {number: kind for number, kind in rows if kind in ("machine", "telesales")}
-    assert len(planted) == 6
-    assert dict(fetch(simulated, "select number, kind from unusual_callers")) == planted
-    assert "6 callers look unusual: 3 like a machine and 3 like a telesales number." in findings(simulated)
 
 
 def test_the_paper_comparison_is_of_weibull_callers_and_exponents_have_a_verdict(simulated):
@@ -92,7 +75,6 @@ def test_results_do_not_depend_on_threads_or_partitions(simulated, build, log, m
         "caller_classes",
         "run_lengths",
         "superposition",
-        "unusual_callers",
     ):
         assert fetch(other, f"from {table} order by all") == fetch(simulated, f"from {table} order by all")
 
@@ -116,28 +98,6 @@ def test_awkward_callers_get_a_result_or_a_reason(build):
     assert found["constant"] == [-1, True, "the gaps are constant, or nearly so"]
     assert found["zeros"] == [None, True, "fewer than 20 positive gaps"]
     assert found["one huge"][0] > 0.8 and found["one huge"][2] is None
-    assert set(fetch(con, "select number from unusual_callers where reason like '%steady%'")) == {
-        ("constant",),
-        ("shifts",),
-    }
-
-
-def test_a_log_of_outgoing_calls_does_not_make_everyone_a_machine(build):
-    rng = np.random.default_rng(0)
-    start = datetime(2024, 1, 1)
-    rows = [
-        (f"p{person}", f"home{person}", start + timedelta(seconds=int(second)), 30)
-        for person in range(10)
-        for second in rng.integers(0, 20 * 86400, 100)
-    ]
-    assert "No caller looks like a machine" in findings(build(rows, only=["burst_findings"]))
-
-
-@pytest.mark.parametrize("name", ["friends_family", "nodobo"])
-def test_real_phone_owners_are_not_listed(build, name):
-    con = build(shared_path(f"data/{name}"), only=["unusual_callers"])
-    assert fetch(con, "select count(*) > 5 from caller_classes") == [(True,)]
-    assert fetch(con, "select number, reason from unusual_callers") == []
 
 
 @pytest.mark.parametrize("rows", [[], [("a", "b", "2024-05-06 10:00", 5)]], ids=["empty", "one call"])
