@@ -26,7 +26,7 @@ select
     subscriber_id,  -- The number.
     degree,  -- Different numbers that it called or was called by, services too.
     pagerank,  -- PageRank on the directed graph weighted by calls, with damping 0.85. All add up to 1.
-    community,  -- Its group by the Leiden method, on the undirected graph weighted by calls. 1 is the largest.
+    community,  -- Its group by the Louvain method, on the undirected graph weighted by calls. 1 is the largest.
     rank,  -- Its place by pagerank among fully logged subscribers, from 1. NULL for an outsider.
     is_central  -- Whether it is in their top 5%.
 from degrees
