@@ -1,4 +1,7 @@
-"""Keeps an address on the same person when a late file shifts the ids."""
+"""A page's state lives in its address, which stays on the same person when a late file shifts the ids."""
+
+from collections.abc import Iterable
+from typing import Any
 
 import streamlit as st
 
@@ -41,3 +44,17 @@ def mark_address(results: Results) -> Blocks:
 
 def person_with_id(results: Results) -> dict[str, object]:
     return results.one(f"from ({MARKS}) where subscriber_id = $id", id=as_id(st.query_params.get("id", "")))
+
+
+def kept_in_address(name: str, options: Iterable[Any], default: Any) -> dict[str, Any]:
+    """The arguments for a chooser that shows what the address says, and writes a new choice to it."""
+    wanted = st.query_params.get(name)
+    st.session_state[name] = next((option for option in options if str(option) == wanted), default)
+
+    def write() -> None:
+        who = (
+            {"who": st.session_state["who"]} if "who" in st.session_state and "id" in st.query_params else {}
+        )
+        st.query_params.update({**who, name: str(st.session_state[name])})
+
+    return {"key": name, "on_change": write}

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 import duckdb
 
+from calltide.engine.sql_files import FILES
+from calltide.engine.steps import step
 from calltide.report.results import NotBuiltError, Results, Rows
 from calltide.report.wording import date
 
@@ -58,13 +60,14 @@ class NotBuilt(NamedTuple):
 
     def explain(self, results: Results, file_name: str) -> Text:
         only = results.recipe.only
+        public = [name for name in self.names if name in FILES and step(name).place == "main"]
         cause = (
             f"This file was built with --only {','.join(only)}, which leaves out"
             if only
             else "This file comes from another release or was edited, and lacks"
         )
         return Text(
-            f'<div class="notice"><p>{escape(cause)} {escape(", ".join(self.names))}.'
+            f'<div class="notice"><p>{escape(cause)} {escape(", ".join(public) or "what this part needs")}.'
             " To compute everything from the rows stored in it, run</p>"
             f"<pre>calltide build {escape(shlex.quote(file_name))}</pre></div>"
         )

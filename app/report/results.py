@@ -117,9 +117,14 @@ class Results:
         return self.one("select has_real_dates() as has_dates")["has_dates"]
 
     @cached_property
+    def noun(self) -> str:
+        """What one row of `calls` is: a call, a text or an event."""
+        return self.one("select noun from internal.closing_counts")["noun"]
+
+    @property
     def nouns(self) -> str:
-        """Calls, Texts or Events, for a title."""
-        return self.one("select noun from internal.closing_counts")["noun"].capitalize() + "s"
+        """For a title."""
+        return f"{self.noun.capitalize()}s"
 
     @property
     def methods(self) -> str:

@@ -17,7 +17,7 @@ CALLS = [
 @pytest.fixture(scope="module")
 def small(tmp_path_factory):
     path = tmp_path_factory.mktemp("addresses") / "calls.duckdb"
-    return calltide.build(log_table(CALLS), path, only="bursts,caller_profiles", region="GB").path
+    return calltide.build(log_table(CALLS), path, only="call_labels", region="GB").path
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +48,20 @@ def test_each_spelling_finds_a_person_and_back_returns_to_the_one_before(tab, ur
         expect_person(tab, f"+44207946000{n}")
     tab.reload()
     expect_person(tab, "+442079460000")
+
+
+def test_a_reload_keeps_the_day_and_the_threshold(tab, url):
+    visit(tab, f"{url}/subscriber?id=1", "Subscriber")
+    choose(tab, "Day", "Tue 7 May 2024")
+    expect(tab).to_have_url(re.compile("day=2024-05-07"))
+    tab.get_by_role("slider").press("ArrowRight")
+    expect(tab).to_have_url(re.compile("threshold=600"))
+    tab.reload()
+    expect(tab.get_by_text("High activity starts within 10 min")).to_be_visible()
+    expect(tab.get_by_role("combobox", name="Day")).to_have_value(re.compile("Tue 7 May"))
+    expect(tab).to_have_url(re.compile("who="))
+    tab.get_by_text("List the day's calls").click()
+    expect(tab.get_by_test_id("stDataFrame").first).to_contain_text("+442079460009")
 
 
 def test_the_console_keeps_its_query_through_back_and_reload(tab, url):

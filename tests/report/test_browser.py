@@ -84,12 +84,6 @@ def test_links_lead_from_the_largest_rpi_to_its_source(tab, url, full):
     expect(follow_first_link(tab, "Subscriber").locator(".lead")).to_contain_text(f"{source} made ")
 
 
-def test_the_slider_redraws_the_day(tab, url):
-    visit(tab, f"{url}/subscriber", "Subscriber")
-    tab.get_by_role("slider").press("ArrowRight")
-    expect(tab.get_by_text("starts within 10 min of the one before")).to_be_visible()
-
-
 def test_a_pictures_rows_can_be_downloaded(tab, url, full):
     visit(tab, url, "Overview")
     choose(tab, "Picture", "Calls by day")

@@ -1,19 +1,13 @@
 """One subscriber: a day's calls, the burst paper's figures for them, their models, RPIs and churn risk."""
 
-import re
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
-from calltide.report import charts
 from calltide.report.blocks import (
     Blocks,
-    Chart,
-    Charts,
-    Fragment,
     Page,
     Section,
     Table,
@@ -24,36 +18,31 @@ from calltide.report.blocks import (
     tables,
     tiles,
 )
-from calltide.report.charts import BLUE, ORANGE
 from calltide.report.pages import personal_charts
-from calltide.report.results import NotBuiltError, Results, Rows
-from calltide.report.wording import as_id, count, date, duration
+from calltide.report.pages.personal_day import one_day
+from calltide.report.results import NotBuiltError, Results
+from calltide.report.search import matches
+from calltide.report.wording import as_id, count, duration
 
 Person = dict[str, Any]
 
-THRESHOLDS_S = [10, 20, 30, 60, 120, 180, 300, 600, 900, 1200, 1800, 3600, 7200]
-MOST_MATCHES = 50
-MOST_DRAWN = 3000
-USUAL_THRESHOLD = "select burst_threshold($subscriber_id) as threshold_s"
-
-
-def bare(number: str) -> str:
-    return re.sub(r"[\s().-]", "", number) or number
-
-
-def matches(results: Results, wanted: str) -> Rows:
-    """Numbers that hold the text, as typed or without a phone number's punctuation. Exact ones come first."""
-    return results.rows(
-        """
-        select subscriber_id, number
-        from subscribers
-        where contains(lower(number), lower($wanted)) or contains(number, $bare)
-        order by number <> $wanted, number <> $bare, length(number), number
-        """,
-        MOST_MATCHES,
-        wanted=wanted,
-        bare=bare(wanted),
-    )
+TOTALS = """
+    select
+        count(*) filter (caller_id = $subscriber_id) as n_out,
+        count(*) filter (callee_id = $subscriber_id) as n_in,
+        count(distinct callee_id) filter (caller_id = $subscriber_id) as n_callees
+    from calls
+    where caller_id = $subscriber_id or callee_id = $subscriber_id
+"""
+# What the other pages say of a person. Each gives a sentence, or no row.
+STANDING = [
+    """
+    select format('They stand out as a leader of RPIs, in place {}.', rank)
+    from leaders where subscriber_id = $subscriber_id and is_significant
+    """,
+    "select format('Its gravest alert: {}', reason) from unusual_callers where number = $number",
+    "select 'This number is a service, and is left out of RPIs.' from service_numbers where number = $number",
+]
 
 
 def example_id(results: Results) -> int:
@@ -64,16 +53,26 @@ def example_id(results: Results) -> int:
             from caller_profiles
             order by outgoing_share between 0.2 and 0.8 desc, n_gaps desc, subscriber_id
         """)["subscriber_id"]
-    return 1
+    return results.one("select caller_id from calls group by 1 order by count(*) desc, 1")["caller_id"]
 
 
 def opening(person: Person, results: Results) -> Blocks:
-    profile = results.one("from caller_profiles where subscriber_id = $subscriber_id", **person)
+    totals = results.one(TOTALS, **person)
     yield lead(
-        f"{person['number']} made {count(profile['n_outgoing'], 'call')}"
-        f" to {count(profile['out_degree'], 'number')} and took {profile['n_incoming']:,}."
-        + pace(person, results)
+        f"{person['number']} made {count(totals['n_out'], results.noun)}"
+        f" to {count(totals['n_callees'], 'number')} and took {totals['n_in']:,}." + pace(person, results)
     )
+    if not person["is_fully_logged"]:
+        yield notice(f"This number is an outsider, so only its {results.noun}s with subscribers are known.")
+    for sql in STANDING:
+        with suppress(NotBuiltError):
+            yield from map(notice, results.one(sql, **person).values())
+
+
+def habits(person: Person, results: Results) -> Blocks:
+    profile = results.one("from caller_profiles where subscriber_id = $subscriber_id", **person)
+    if not (profile and person["is_fully_logged"]):
+        return
     figures = {
         "Active days": (profile["active_days"], "{:,}".format),
         "Mean gap": (profile["mean_gap_s"], duration),
@@ -84,14 +83,10 @@ def opening(person: Person, results: Results) -> Blocks:
         risk = results.one("select score from churn_scores where subscriber_id = $subscriber_id", **person)
         figures["Churn risk"] = (risk.get("score"), "{:.1%}".format)
     yield tiles({name: write(value) for name, (value, write) in figures.items() if value is not None})
-    least = results.settings["min_gaps"]
-    if not person["is_fully_logged"]:
+    if profile["n_gaps"] < (least := results.settings["min_gaps"]):
         yield notice(
-            "This phone's own log is not in the input, so only its calls with logged phones are known."
-        )
-    elif profile["n_gaps"] < least:
-        yield notice(
-            f"No model is fitted: that takes {least:,} gaps (min_gaps), and they have {profile['n_gaps']:,}."
+            f"No two-state model is fitted: that takes {least:,} gaps (min_gaps),"
+            f" and they have {profile['n_gaps']:,}."
         )
 
 
@@ -110,77 +105,6 @@ def pace(person: Person, results: Results) -> str:
     return ""
 
 
-def timeline_chart(rows: Rows, threshold_s: float) -> Chart:
-    calls = rows.frame
-    bursts = calls.groupby("burst").started_at.agg(["min", "max"])
-    outlines = [(start, start, end, end, start, None) for start, end in bursts.itertuples(index=False)]
-    shade = charts.line(
-        [time for outline in outlines for time in outline],
-        [-0.1, 1.1, 1.1, -0.1, -0.1, None] * len(bursts),
-        "Burst",
-        line={"color": ORANGE, "width": 12},  # So that a burst of a few seconds shows too.
-        fill="toself",
-        fillcolor=ORANGE,
-        opacity=0.22,
-        hoverinfo="skip",
-    )
-    margin = (calls.started_at.max() - calls.started_at.min()) / 50 + pd.Timedelta(minutes=1)
-    clock = charts.clock_axis(range=[calls.started_at.min() - margin, calls.started_at.max() + margin])
-    strokes = [
-        charts.line(
-            *charts.segments(times, [0] * len(times), times, [top] * len(times)), name, colour, hoverinfo="x"
-        )
-        for name, colour, top, times in [
-            ("Low activity", BLUE, 1, calls.started_at[~calls.is_high]),
-            ("High activity", ORANGE, 0.7, calls.started_at[calls.is_high]),
-        ]
-    ]
-    return Chart(
-        f"{'The first ' * rows.is_cut}{count(len(calls), 'call')}, {count(len(bursts), 'burst')}",
-        f"Figure 1. A call is high activity if it starts within {duration(threshold_s)} of the one before.",
-        rows,
-        charts.figure([shade, *strokes], clock, charts.axis(visible=False, range=[0, 1.1]), 190),
-    )
-
-
-def day_timeline(person: Person, days: dict[Any, int], results: Results) -> Blocks:
-    usual = results.one(USUAL_THRESHOLD, **person)["threshold_s"]
-    left, right = st.columns(2, gap="large")
-    busiest = list(days).index(max(days, key=days.__getitem__))
-    day = left.selectbox(
-        "Day",
-        days,
-        busiest,
-        lambda day: f"{day:%a} {date(day)}: {count(days[day], 'call')}",
-        key=f"day {person['subscriber_id']}",
-    )
-    thresholds = sorted({duration(seconds): float(seconds) for seconds in [*THRESHOLDS_S, usual]}.values())
-    threshold_s = right.select_slider("Threshold", thresholds, usual, duration)
-    rows = results.rows(
-        "from call_labels($subscriber_id, $threshold_s) where day = $day order by call_id",
-        MOST_DRAWN,
-        threshold_s=threshold_s,
-        day=day,
-        **person,
-    )
-    yield Charts([timeline_chart(rows, threshold_s)])
-
-
-def one_day(person: Person, results: Results) -> Blocks:
-    rows = results.rows(
-        """
-        select day, count(*)
-        from internal.calls_by_caller
-        where caller_id = $subscriber_id
-        group by day
-        order by day
-        """,
-        **person,
-    )
-    if len(rows):
-        yield Fragment(partial(day_timeline, person, rows.pairs()))
-
-
 PARAMETERS = """
     select
         parameter,
@@ -189,8 +113,8 @@ PARAMETERS = """
         any_value(high) as high,
         any_value(estimate) filter (model = 'threshold') as threshold
     from burst_fits, lateral (values
-        (1, 'Calls an hour in a burst', 3600 * lambda_b, 3600 * lambda_b_low, 3600 * lambda_b_high),
-        (2, 'Calls an hour otherwise', 3600 * lambda_n, 3600 * lambda_n_low, 3600 * lambda_n_high),
+        (1, 'Mean gap in a burst (s)', t_p + 1 / lambda_b, t_p + 1 / lambda_b_high, t_p + 1 / lambda_b_low),
+        (2, 'Mean gap otherwise (s)', t_p + 1 / lambda_n, t_p + 1 / lambda_n_high, t_p + 1 / lambda_n_low),
         (3, 'P(normal → burst)', p_nb, p_nb_low, p_nb_high),
         (4, 'P(burst → normal)', p_bn, p_bn_low, p_bn_high),
         (5, 'Shortest gap (s)', t_p, null, null)
@@ -207,7 +131,8 @@ TABLES = [
     ),
     (
         "Tests of each model",
-        "A smaller area is a closer fit. Held-out gain is in nats per gap over a Weibull fit.",
+        "Area is the distance between the model's spread of gaps and the real one. Held-out gain is how much"
+        " better than a simple (Weibull) law it foresees later gaps: 0.1 makes each about 10% more likely.",
         """
         select model, area, expected_area, p_value, is_rejected, held_out_gain, reason
         from model_tests
@@ -230,8 +155,7 @@ TABLES = [
         "Each links to its tree and its calls.",
         """
         select rpi_id, started_at, role, n_children as people_reached, n_subscribers, depth, topology
-        from internal.rpis_by_member
-        where subscriber_id = $subscriber_id
+        from rpis_of($number)
         order by rpi_id
         """,
     ),
@@ -246,30 +170,34 @@ TABLES = [
 def sections_for(person: Person) -> list[Section]:
     return [
         partial(opening, person),
-        partial(one_day, person),
+        partial(habits, person),
+        partial(one_day, person["subscriber_id"]),
         *personal_charts.sections_for(person["subscriber_id"]),
         tables(*(listing(title, caption, sql, **person) for title, caption, sql in TABLES)),
     ]
 
 
 def one_subscriber(results: Results) -> Blocks:
-    wanted = st.text_input(
+    """A search that finds its person moves to their address and clears the box, so that Back works."""
+    wanted = st.session_state.get("search", "").strip()
+    if wanted:
+        found, is_sure = matches(results, wanted)
+        if is_sure:
+            st.query_params.from_dict({"id": str(found.frame.subscriber_id[0])})
+            st.session_state["search"] = wanted = ""
+    st.text_input(
         "Search by number",
+        key="search",
         placeholder="Search by number, or part of one",
         icon=":material/search:",
         width=420,
         label_visibility="collapsed",
-    ).strip()
+    )
     if wanted:
-        found = matches(results, wanted)
-        if not len(found):
-            hint = " This file holds pseudonyms, not numbers." if results.recipe.key_id else ""
-            yield notice(f"No number holds “{wanted}”.{hint}")
-            return
-        if len(found) > 1 and found.frame.number[0] not in (wanted, bare(wanted)):
-            yield Table("Several numbers match", "Follow a link, or type more of the number.", found)
-            return
-        st.query_params["id"] = str(found.frame.subscriber_id[0])
+        hint = " This file holds pseudonyms, not numbers." if results.recipe.key_id else ""
+        several = Table("Several numbers match", "Follow a link, or type more of the number.", found)
+        yield several if len(found) else notice(f"No number holds “{wanted}”.{hint}")
+        return
     subscriber_id = as_id(st.query_params["id"]) if "id" in st.query_params else example_id(results)
     if person := results.one("from subscribers where subscriber_id = $wanted", wanted=subscriber_id):
         yield from blocks_of(sections_for(person), results)
