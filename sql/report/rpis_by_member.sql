@@ -1,6 +1,5 @@
--- One row per RPI and member, with each range of days sorted by member, so that one person's are found without
--- reading the rest.
--- build: internal table per day, bulky
+-- One row per RPI and member, with their role in it.
+-- build: internal view
 select
     subscriber_id,  -- The member.
     rpi_id,  -- The RPI.
@@ -13,4 +12,3 @@ select
     topology  -- Its shape.
 from rpi_nodes
 join rpis using (rpi_id)
-order by subscriber_id, rpi_id

@@ -64,13 +64,15 @@ def test_short_codes_and_listed_numbers_are_services_from_their_first_day(build,
     ]
     (tmp_path / "services.csv").write_text("number\n07700900001\n")
     options = {"services": tmp_path / "services.csv", "service_calls_per_day": 7, "day_start_hour": 4}
-    con = build(rows, only=["propagation_findings", "forest_rpis"], **options)
+    con = build(rows, only=["propagation_findings"], **options)
     assert dict(con.execute("select number, reason from service_numbers").fetchall()) == {
         "121": "short code",
         "07700900001": "listed",
         "07700900002": "busy",
     }
-    assert con.execute("select source_id, is_final, is_known from internal.forest_rpis").fetchall() == [
+    assert con.execute(
+        "select parent_id, is_final, is_known from internal.forests where call_id = rpi_id"
+    ).fetchall() == [
         (
             *con.execute("select subscriber_id from subscribers where number = '07700900400'").fetchone(),
             True,

@@ -8,7 +8,7 @@ from calltide.udf.propagation import trees
 from tests.propagation import oracle
 from tests.propagation.oracle import MONDAY
 
-TABLES = ["rpis", "rpi_nodes", "rpi_calls", "service_numbers"]
+TABLES = ["call_links", "rpis", "rpi_nodes", "rpi_calls", "service_numbers"]
 
 
 def stored_rpis(con):

@@ -97,15 +97,15 @@ def test_known_rpis_use_the_services_known_at_the_time(build, calls_each_day):
 def test_a_disputed_day_has_both_versions_of_its_trees(build, seed):
     rows = oracle.random_log(seed, n_calls=300, n_people=60)
     settings = {"service_calls_per_day": 5, "rpi_min_subscribers": 2, "day_start_hour": 4}
-    con = build(rows, only=["forest_rpis"], **settings)
+    con = build(rows, only=["forests"], **settings)
     assert len(con.execute("select distinct is_final, is_known from internal.forests").fetchall()) == 3
     for day in {oracle.day_of(call) for call in rows}:
         so_far = [call for call in rows if oracle.day_of(call) <= day]
         for version, judged in ("is_final", rows), ("is_known", so_far):
             trees = oracle.trees(rows, left_out=oracle.services(judged, 5))
             found = con.execute(
-                f"select n_calls, n_subscribers from internal.forest_rpis where {version} and day = ?"
-                " order by rpi_id",
+                f"select count(*), count(subscriber_id) + 1 from internal.forests where {version} and day = ?"
+                " group by rpi_id order by rpi_id",
                 [day],
             ).fetchall()
             assert found == [(len(t), len(oracle.flow(t))) for t in trees if oracle.day_of(t[0]) == day]

@@ -5,7 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from calltide.udf.kernels import compiled
-from calltide.udf.propagation.trees import CHILDREN, FIRST_CALL, SOURCE, Flow, assign_trees, trace_flow
+from calltide.udf.propagation.trees import (
+    CHILDREN,
+    FIRST_CALL,
+    MICROS,
+    SOURCE,
+    Calls,
+    Flow,
+    assign_trees,
+    link_calls,
+    trace_flow,
+)
 from calltide.udf.types import Int32s, Ints
 
 
@@ -40,6 +50,16 @@ class Offspring(NamedTuple):
     law: int
     n_children: int
     n_members: int
+
+
+def link_day(day: CallLists, start_us: Ints, end_us: Ints, window_s: float) -> Links:
+    """What call_links would hold for just these calls."""
+    order = np.argsort(day.call_id)
+    call_id, caller, callee = day.call_id[order], day.caller_id[order], day.callee_id[order]
+    calls = Calls(caller, callee, start_us[order].astype(float), end_us[order].astype(float))
+    followed = link_calls(calls, np.rint(window_s * MICROS), int(max(caller.max(), callee.max())) + 1)
+    side = np.flatnonzero(followed >= 0)
+    return Links(call_id[side // 2], call_id[followed[side]])
 
 
 @compiled(boundscheck=True)

@@ -61,7 +61,7 @@ def duration_chart(results: Results) -> Chart:
     bins = rows.frame
     return Chart(
         "How long they last",
-        "From the first call's start to the last call's end.",
+        "From the first start to the last end.",
         rows,
         charts.figure(
             [charts.steps(bins.low_s, bins.high_s, bins.n_rpis)],
@@ -72,8 +72,7 @@ def duration_chart(results: Results) -> Chart:
 
 
 def daily_chart(results: Results) -> Chart:
-    has_dates = results.one("select has_real_dates() as has_dates")["has_dates"]
-    day = "day" if has_dates else "day_number"
+    day = "day" if results.has_dates else "day_number"
     rows = results.rows(
         f"select {day} as day, n_rpis, n_led from rpi_days qualify sum(n_rpis) over () > 0 order by day"
     )
@@ -87,7 +86,7 @@ def daily_chart(results: Results) -> Chart:
                 charts.bars(days.day, days.n_led, "With a leader", ORANGE),
                 charts.bars(days.day, days.n_rpis - days.n_led, "Without"),
             ],
-            charts.day_axis(days.day) if has_dates else charts.count_axis("Day of the log", days.day),
+            charts.day_axis(days.day) if results.has_dates else charts.count_axis("Day of the log", days.day),
             charts.count_axis("RPIs", days.n_rpis),
             barmode="stack",
             bargap=0,
@@ -198,7 +197,7 @@ SECTIONS = [
         ),
         listing(
             "The largest RPIs",
-            "Up to 500. Each links to its tree and its calls.",
+            "Up to 500. Each links to its tree and its timeline.",
             """
             select * replace (
                 if(has_real_dates(), null, day_number) as day_number,
@@ -220,7 +219,7 @@ SECTIONS = [
         ),
         listing(
             "Service numbers",
-            "These are left out of RPIs, since they would join everybody's calls into one tree.",
+            "These are left out of RPIs, since they would join everybody into one tree.",
             "from service_numbers order by calls_per_day desc, subscriber_id",
         ),
     ),

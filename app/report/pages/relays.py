@@ -11,7 +11,7 @@ from calltide.report.wording import duration
 STATISTICS = {
     "relays": "Relays",
     "rpis": "RPIs",
-    "rpi_calls": "Calls in RPIs",
+    "rpi_calls": "Volume in RPIs",
     "mean_size": "Mean size",
     "largest_size": "Largest size",
     "mean_depth": "Mean depth",
@@ -26,7 +26,7 @@ def lag_chart(results: Results) -> Chart:
     spread = charts.whiskers(lags.ratio, lags.ratio_low, lags.ratio_high)
     return Chart(
         "After against before",
-        "Above the dotted line, one call prompts another. Whiskers are 95% intervals over people.",
+        "Above the dotted line, one prompts another. Whiskers are 95% intervals over people.",
         rows,
         charts.figure(
             [charts.dots(lag_names(lags), lags.ratio, size=8, error_y=spread)],
@@ -46,8 +46,8 @@ def count_chart(results: Results) -> Chart:
     """)
     lags = rows.frame
     return Chart(
-        "Calls to a third person, by lag",
-        "Made after a call to the same person ended, or ended before it started.",
+        f"{results.nouns} to a third person, by lag",
+        "Just after the person was reached, and just before.",
         rows,
         charts.figure(
             [
@@ -55,7 +55,7 @@ def count_chart(results: Results) -> Chart:
                 charts.bars(lag_names(lags), lags.before, "Before", GREY),
             ],
             charts.names_axis("Lag, up to"),
-            charts.axis("Calls per minute of lag", rangemode="tozero"),
+            charts.axis(f"{results.nouns} per minute of lag", rangemode="tozero"),
         ),
     )
 
@@ -131,7 +131,7 @@ def percolation_chart(results: Results) -> Chart:
                 charts.line(sweep.window_s, sweep.expected, "Shuffled", GREY, "dash"),
             ],
             charts.seconds_axis("Window", sweep.window_s),
-            charts.share_axis("Calls in the day's largest RPI"),
+            charts.share_axis(f"{results.nouns} in the day's largest RPI"),
             shapes=[charts.rule(x=results.settings["rpi_window_s"])],
         ),
     )

@@ -40,13 +40,9 @@ LISTED_MEMBERS = f"""
 LISTED_CALLS = (
     f"select started_at::time as time, caller_id, caller, callee_id, callee, duration_s, cell {CALLS}"
 )
-LARGEST = (
-    "select *, has_real_dates() as has_date from internal.largest_rpis order by n_subscribers desc, rpi_id"
-)
+LARGEST = "from internal.largest_rpis order by n_subscribers desc, rpi_id"
 ONE = """
-    select
-        rpis.*, day_number(day) as day_number, has_real_dates() as has_date,
-        sources.number as source, leaders.number as leader
+    select rpis.*, day_number(day) as day_number, sources.number as source, leaders.number as leader
     from rpis
     join subscribers as sources on sources.subscriber_id = source_id
     left join subscribers as leaders on leaders.subscriber_id = leader_id
@@ -129,16 +125,16 @@ def timeline_chart(rpi: dict[str, Any], results: Results) -> Chart:
     people = list(dict.fromkeys(calls[["caller", "callee"]].to_numpy().ravel()))
     callers, callees = calls.caller.map(people.index), calls.callee.map(people.index)
     names = [charts.plain(shortened(number)) if len(people) <= MOST_NAMED else "" for number in people]
-    said = list(map(charts.plain, calls.caller + " called " + calls.callee))
+    said = list(map(charts.plain, calls.caller + " → " + calls.callee))
     hover = {"text": said, "hovertemplate": "%{x}<br>%{text}<extra></extra>"}
     starts, ends = calls.started_at, calls.started_at + pd.to_timedelta(calls.duration_s.fillna(0), "s")
     talks = [charts.segments(starts, side, ends, side) for side in (callers, callees)]
     talk_style = {"color": charts.faded(BLUE, 0.35), "width": 7}
     return Chart(
-        "The calls in time",
-        f"The first {MOST_DRAWN} calls."
+        f"The {results.nouns.lower()} in time",
+        f"The first {MOST_DRAWN}."
         if rows.is_cut
-        else "Each upright line is a call, and a band is its talk time.",
+        else "Each upright line is one, and a band is its talk time.",
         rows,
         charts.figure(
             [
@@ -164,33 +160,34 @@ def timeline_chart(rpi: dict[str, Any], results: Results) -> Chart:
     )
 
 
-def day_of(rpi: dict[str, Any]) -> str:
-    return date(rpi["started_at"]) if rpi["has_date"] else f"day {rpi['day_number']:,}"
+def moment_of(rpi: dict[str, Any], results: Results) -> str:
+    day = date(rpi["started_at"]) if results.has_dates else f"day {rpi['day_number']:,}"
+    return f"{day} at {rpi['started_at']:%H:%M:%S}"
 
 
-def described(rpi: dict[str, Any]) -> str:
+def described(rpi: dict[str, Any], results: Results) -> str:
     led = f"led by {rpi['leader']}" if rpi["leader"] else "with no leader"
-    when = f"On {day_of(rpi)} at {rpi['started_at']:%H:%M}"
+    when = f"On {moment_of(rpi, results)}"
     if rpi["is_group_message"]:
         return f"{when}, {rpi['source']} sent one message to a group of {rpi['n_subscribers'] - 1:,}."
     return (
-        f"{when}, a call from {rpi['source']} began"
-        f" a rapid chain of calls (an RPI) among {rpi['n_subscribers']:,} people, {led}."
+        f"{when}, {rpi['source']} began"
+        f" a rapid chain of {results.nouns.lower()} (an RPI) among {rpi['n_subscribers']:,} people, {led}."
     )
 
 
 def prompting(rpi: dict[str, Any], results: Results) -> Blocks:
     relays = results.one("from rpi_prompts where day = $day and rpi_id = $rpi_id", **rpi)
     if not relays["n_relays"]:
-        sentence = "No member rang a new one soon after being called, so nothing here looks passed on."
+        sentence = "No member reached a new one soon after being reached, so nothing here looks passed on."
     else:
         likely = (
-            f"Going by the whole log, about {relays['n_prompted']:.1f} of those calls were prompted."
+            f"Going by the whole log, about {relays['n_prompted']:.1f} of those were prompted."
             if relays["n_prompted"]
-            else "The log does not show that calls at such lags are more than coincidence."
+            else "The log does not show that such lags are more than coincidence."
         )
         sentence = (
-            f"{count(relays['n_relays'], 'member')} heard from someone who had just been called. {likely}"
+            f"{count(relays['n_relays'], 'member')} heard from someone who had just been reached. {likely}"
         )
     yield bullets([sentence])
 
@@ -200,12 +197,9 @@ def choose() -> None:
         st.query_params["id"] = chosen
 
 
-def chosen_id(largest: list[dict[str, Any]]) -> int | None:
+def chosen_id(largest: list[dict[str, Any]], results: Results) -> int | None:
     """The address says which RPI is shown. The chooser follows it, so that Back moves both."""
-    names = {
-        rpi["rpi_id"]: f"{rpi['n_subscribers']:,} people, {day_of(rpi)} at {rpi['started_at']:%H:%M:%S}"
-        for rpi in largest
-    }
+    names = {rpi["rpi_id"]: f"{rpi['n_subscribers']:,} people, {moment_of(rpi, results)}" for rpi in largest}
     wanted = as_id(st.query_params.get("id", str(largest[0]["rpi_id"])))
     st.session_state["chosen_rpi"] = wanted if wanted in names else None
     st.selectbox(
@@ -229,15 +223,15 @@ def one_rpi(results: Results) -> Blocks:
             "There is no RPI in this log. Lower rpi_min_subscribers or raise rpi_window_s to find some."
         )
         return
-    rpi = results.one(ONE, wanted=chosen_id(largest))
+    rpi = results.one(ONE, wanted=chosen_id(largest, results))
     if not rpi:
         yield notice("There is no such RPI in this file. A new build can change the ids.")
         return
-    yield lead(described(rpi))
+    yield lead(described(rpi, results))
     yield tiles(
         {
             "People": f"{rpi['n_subscribers']:,}",
-            "Calls": f"{rpi['n_calls']:,}",
+            results.nouns: f"{rpi['n_calls']:,}",
             "Lasted": duration(rpi["duration_s"]),
             "Depth": count(rpi["depth"], "step"),
             "Topology": words(rpi["topology"]),
@@ -248,7 +242,7 @@ def one_rpi(results: Results) -> Blocks:
         pictures(partial(tree_chart, rpi), partial(timeline_chart, rpi)),
         tables(
             listing("Members", "In the order in which they were reached.", LISTED_MEMBERS, **rpi),
-            listing("Calls", "In the order in which they started.", LISTED_CALLS, **rpi),
+            listing(results.nouns, "In the order in which they started.", LISTED_CALLS, **rpi),
         ),
     ]
     yield from blocks_of(sections, results)

@@ -1,5 +1,5 @@
 -- One row with sampled_calls as lists, or no row if none is to be tested.
--- build: internal table
+-- build: inline, cached
 with call_lists as (
     select
         count(*) filter (is_tested) as n_calls,

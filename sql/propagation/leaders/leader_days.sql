@@ -3,6 +3,7 @@
 with runs as (
     select day, subscriber_id, is_prompted, count(*) as n_reached, epoch_us(max(instant)) - epoch_us(min(instant)) as span_us
     from leader_children
+    join calls using (day, call_id)
     group by day, subscriber_id, rpi_id, is_prompted
 )
 

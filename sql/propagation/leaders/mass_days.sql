@@ -6,11 +6,18 @@ with busy as (
     semi join leader_days using (subscriber_id)
     group by subscriber_id, day
     having count(*) >= 20
+),
+
+called as materialized (  -- Counting calls and then callees rules out nearly every day.
+    select subscriber_id, day, callee_id
+    from outgoing
+    semi join busy using (subscriber_id, day)
+    group by subscriber_id, day, callee_id
+    qualify count(*) over (partition by subscriber_id, day) >= 20
 )
 
 select subscriber_id, day
-from outgoing
-semi join busy using (subscriber_id, day)
-anti join incoming on incoming.subscriber_id = outgoing.subscriber_id and caller_id = callee_id
+from called
+anti join incoming on incoming.subscriber_id = called.subscriber_id and caller_id = callee_id
 group by subscriber_id, day
-having count(distinct callee_id) >= 20
+having count(*) >= 20

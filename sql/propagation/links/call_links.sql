@@ -1,16 +1,54 @@
--- One row per call and person through whom it follows an earlier call, services aside. RPIs are grown from these.
+-- One row per call and person through whom it follows an earlier call, services aside. RPIs are grown from these. On a
+-- large log, ask for a day.
 --
 -- A call follows an earlier call of its day if they share a person, in either role, and it starts at most rpi_window_s
 -- after that one ends. Of several such calls of one person only the latest is listed: it follows the others itself.
--- build: table per day, bulky
-with chosen_calls as not materialized (
-    from personal_calls
+-- build: view per day, cached
+with sides as (
+    select
+        day,
+        call_id,
+        unnest([caller_id, callee_id]) as subscriber_id,
+        epoch_us(instant) as start_us,
+        internal.end_in_us(instant, ring_s, duration_s) as end_us
+    from calls
+    where caller_id not in (from internal.service_ids) and callee_id not in (from internal.service_ids)
+),
+
+successions as materialized (
+    select *, lag(call_id) over own_day as earlier_call_id, lag(end_us) over own_day as earlier_end_us
+    from sides
+    window own_day as (partition by subscriber_id, day order by call_id)
+    qualify earlier_call_id is not null
+),
+
+reach as (
+    select (1e6 * rpi_window_s)::bigint as window_us from settings
+),
+
+-- A call that comes too late for the person's previous one can still follow a call that outlasted its successor.
+long_calls as (
+    select subscriber_id, day, earlier_call_id as long_call_id, earlier_end_us as long_end_us
+    from successions
+    where earlier_end_us > end_us
+),
+
+links as (
+    select day, call_id, subscriber_id, earlier_call_id, start_us - earlier_end_us as lag_us
+    from successions
+    where lag_us <= (from reach)
+    union all
+    select day, call_id, subscriber_id, max(long_call_id), arg_max(start_us - long_end_us, long_call_id)
+    from successions
+    join long_calls using (subscriber_id, day)
+    where start_us - earlier_end_us > (from reach) and long_call_id < call_id and start_us - long_end_us <= (from reach)
+    group by day, call_id, subscriber_id
 )
 
 select
-    call_id,  -- The call.
-    earlier_call_id,  -- The call that it follows.
-    subscriber_id,  -- The person who is in both.
+    call_id as call_id,  -- The call.
+    earlier_call_id as earlier_call_id,  -- The call that it follows.
+    subscriber_id as subscriber_id,  -- The person who is in both.
     lag_us / 1e6 as lag_s,  -- Seconds from the earlier call's end to this one's start; negative if they overlap.
-    day  -- The day of both.
-from links_among('chosen_calls')
+    day as day  -- The day of both.
+from links

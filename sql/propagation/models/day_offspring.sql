@@ -2,4 +2,3 @@
 -- build: internal table per day
 select day, unnest(count_offspring(call_lists, links), recursive := true)
 from linked_days
-where is_final

@@ -3,11 +3,11 @@
 -- A relay is a call that brings in a new member, made by a member within an hour after the call to them that brought them
 -- in. Each counts for the share of relays at its lag that relay_lags shows to be prompted. That is an average over the
 -- log and no proof about one call. It is 0 unless propagation_verdict is relayed.
--- build: table per day
+-- build: view
 with totals as (
     select rpi_id, count(*) as n_relays, sum(chance)::double as n_prompted
-    from rpi_relays
-    left join prompt_chances using (to_s)
+    from internal.rpi_relays
+    left join internal.prompt_chances using (to_s)
     group by rpi_id
 )
 
@@ -20,4 +20,3 @@ select
     coalesce(n_prompted, 0) / (n_subscribers - 1) as prompted_share  -- That as a share of its members, the source aside.
 from rpis
 left join totals using (rpi_id)
-order by rpi_id

@@ -1,6 +1,6 @@
 -- One row per RPI, under either list of services. Its leader is the member with the most children, or of equals the
 -- first to join, if those are at least leader_share of the other members.
--- build: internal table per day
+-- build: inline per day
 with trees as (
     select
         day,

@@ -3,7 +3,7 @@
 -- build: internal table per day, bulky
 with grown as (
     select day, is_final, unnest(grow_forest(call_lists, links, rpi_min_subscribers))
-    from linked_days, settings
+    from (select *, true as is_final from linked_days union all select *, false from relinked_days), settings
 ),
 
 tree_calls as (

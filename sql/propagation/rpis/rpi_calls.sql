@@ -1,8 +1,8 @@
 -- One row per call that belongs to an RPI.
--- build: table per day, bulky
+-- build: view per day
 select
     rpi_id,  -- The RPI.
     day,  -- Its day.
     call_id  -- The call.
-from forests
+from internal.forests
 where is_final
