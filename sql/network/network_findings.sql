@@ -8,6 +8,12 @@ with subscribed as (
     where is_fully_logged
 ),
 
+texters as (
+    select count(*) as n_texters, quantile_disc(response_share, 0.5) as response_share
+    from indicators
+    where response_share is not null
+),
+
 leading_people as (
     select
         sum(n_people) filter (is_leader) as n_leaders,
@@ -24,6 +30,13 @@ sentences as (
     ) as finding
     from subscribed
     where n_subscribers > 0
+    union all
+    select 6, 'texts', format(
+        'Subscribers write back in {:.0f}% of the conversations by text that others start (the median of {}).',
+        100 * response_share, counted(n_texters, 'person')
+    )
+    from texters
+    where n_texters > 0
     union all
     select 2, 'skipped', format(
         'PageRank and communities were skipped, because the graph of {} needs more memory. To get them, run '

@@ -32,7 +32,9 @@ def test_nodes_carry_their_results_and_attributes(files, awkward):
     nodes = by_number(files[1]).nodes
     with calltide.connect(awkward) as con:
         (stored,) = (
-            con.sql("from subscribers join network_positions using (subscriber_id) where number = 'p10'")
+            con.sql(
+                "from subscribers natural join network_positions natural join indicators where number = 'p10'"
+            )
             .project("* exclude (subscriber_id)")
             .to_arrow_table()
             .to_pylist()

@@ -1,11 +1,13 @@
 """The Network page, and a subscriber's contacts and days."""
 
+import networkx as nx
+
 import calltide
 from calltide.report.blocks import Charts, Table, Text, blocks_of
-from calltide.report.pages import network
+from calltide.report.pages import network, personal_network
 from calltide.report.results import open_report
 from calltide.report.static import page_html
-from tests.network.graphs import MONDAY
+from tests.network.graphs import MONDAY, graph_of
 from tests.support import log_table
 
 
@@ -33,7 +35,25 @@ def test_the_network_page_shows_communities_and_central_people(awkward):
 
 def test_one_call_is_enough_for_the_pages(tmp_path):
     path = calltide.build(
-        log_table([("a", "b", MONDAY, 5)]), tmp_path / "one.duckdb", only="network_findings"
+        log_table([("a", "b", MONDAY, 5)]),
+        tmp_path / "one.duckdb",
+        only="network_findings",
     ).path
     with open_report(path) as results:
         assert "Communities" in drawn(network.SECTIONS, results)
+        assert len(drawn(personal_network.sections_for(1), results)) == 3
+
+
+def test_a_subscriber_s_contacts_and_days_are_shown_with_names_as_text(awkward, awkward_rows):
+    graph = graph_of(awkward_rows, nx.Graph)
+    name = next(each for each in graph["<img src=/x.png>"] if each.startswith("p"))
+    with open_report(awkward) as results:
+        person = results.one("from subscribers where number = $name", name=name)
+        shown = drawn(personal_network.sections_for(person["subscriber_id"]), results)
+    assert set(shown["Contacts"].rows.frame.number) == set(graph[name])
+    _, chords, *dots = shown["Their closest contacts"].figure["data"]
+    assert len(chords["x"]) == 3 * 2 * nx.triangles(graph, name)
+    assert "&lt;img" in str(dots)
+    assert "<img" not in str(dots)
+    bars = shown["Their days"].figure["data"]
+    assert sum(sum(each["y"]) for each in bars) == graph.degree(name, "weight")

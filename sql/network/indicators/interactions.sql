@@ -1,0 +1,24 @@
+-- One row per fully logged subscriber and call or text that they had a part in, whatever the setting kinds is.
+-- build: internal view per subscriber
+with sides as (
+    select caller_key as number_key, callee_key as contact_key, true as is_out, is_text, instant, started_at, day, duration_s, cell
+    from internal.kept_records
+    union all
+    select callee_key, caller_key, false, is_text, instant, started_at, day, duration_s, null
+    from internal.kept_records
+)
+
+select
+    subscriber_id as subscriber_id,  -- The subscriber.
+    contact_key as contact_key,  -- The other party, in numbers. One seen only in the other kind has no subscriber_id.
+    is_out as is_out,  -- Whether the subscriber called or wrote.
+    is_text as is_text,  -- Whether it is a text.
+    instant as instant,  -- Its start, on a clock that never changes.
+    started_at as started_at,  -- Its start, in local time.
+    day as day,  -- Its day.
+    if(is_text, null, duration_s) as duration_s,  -- Seconds, if it is a call and they are known.
+    cell as cell  -- The subscriber's cell. A log has only the caller's.
+from sides
+join internal.subscriber_keys using (number_key)
+join subscribers using (subscriber_id)
+where is_fully_logged

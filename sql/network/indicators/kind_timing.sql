@@ -1,0 +1,17 @@
+-- One row per subscriber and kind, calls or texts: when they happen and how long they last.
+-- build: inline per subscriber
+with spaced as (
+    select *, epoch(instant - lag(instant) over (partition by subscriber_id, is_text order by instant)) as interval_s
+    from interactions
+)
+
+select
+    subscriber_id,
+    is_text,
+    count_if(is_at_night(started_at)) / count(*) as night_share,
+    stable_avg(interval_s) as interval_mean_s,
+    stable_sd(interval_s) as interval_sd_s,
+    stable_avg(duration_s) as duration_mean_s,
+    stable_sd(duration_s) as duration_sd_s
+from spaced
+group by subscriber_id, is_text
