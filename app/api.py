@@ -15,6 +15,7 @@ from calltide.errors import CalltideError
 from calltide.readers.options import ReadOptions
 from calltide.readers.sources import expand, expanded, listing
 from calltide.settings import parse_settings
+from calltide.simulation.options import Simulation
 
 if TYPE_CHECKING:
     import duckdb
@@ -250,9 +251,36 @@ def figure(database: PathLike, name: str, subscriber_id: int | None = None) -> "
         return figure_named(path, name, subscriber_id)
 
 
-def simulate(output: PathLike, **options: Any) -> Path:
+def simulate(
+    output: PathLike,
+    *,
+    subscribers: int = Simulation.subscribers,
+    days: int | None = Simulation.days,
+    seed: int = Simulation.seed,
+    like: PathLike | None = Simulation.like,
+    truth: bool = Simulation.truth,
+    calls_per_day: float = Simulation.calls_per_day,
+    rate_spread: float = Simulation.rate_spread,
+    irregular_share: float = Simulation.irregular_share,
+    unusual_share: float = Simulation.unusual_share,
+    late_share: float = Simulation.late_share,
+    away_share: float = Simulation.away_share,
+    busy_share: float = Simulation.busy_share,
+    off_share: float = Simulation.off_share,
+    returned_share: float = Simulation.returned_share,
+    market_share: float = Simulation.market_share,
+    tick: float = Simulation.tick,
+    churn_rate: float = Simulation.churn_rate,
+    churn_spread: float = Simulation.churn_spread,
+    rpis: float = Simulation.rpis,
+    leaders: float = Simulation.leaders,
+    leader_contact_share: float = Simulation.leader_contact_share,
+    relayed_share: float = Simulation.relayed_share,
+    cells: int = Simulation.cells,
+    meeting_share: float = Simulation.meeting_share,
+) -> Path:
     """Write a simulated call log as Parquet or CSV. The options are the command's."""
-    from calltide.simulation.options import Simulation
+    options = {name: value for name, value in locals().items() if name != "output"}
     from calltide.simulation.writing import write_simulation
 
     write_simulation(_path(output), Simulation(**options))

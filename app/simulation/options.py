@@ -30,7 +30,7 @@ class Simulation:
     calls_per_day: float = _option(1.1, "N", "mean outgoing calls of a person who is there", (0.001, 2000))
     rate_spread: float = _option(1.0, "SIGMA", "deviation of the logarithm of people's rates", (0, 4))
     irregular_share: float = _share(0.35, "people whose gaps are log-normal, unlike the two-state model's")
-    unusual_share: float = _share(0.003, "machines and telesales numbers", most=0.5)
+    unusual_share: float = _share(0.003, "machines and telesales numbers; each brings two frauds", most=0.5)
     late_share: float = _share(0.2, "people who join after the first day")
     away_share: float = _share(0.15, "time that people spend away, about 8 days at a stretch", most=0.8)
     busy_share: float = _share(

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from calltide.simulation.options import DEFAULT_DAYS, Simulation
 from calltide.udf.seeds import generator_for
 from calltide.udf.traffic.batch import Calls, join
+from calltide.udf.traffic.fraud import Frauds
 from calltide.udf.traffic.ordinary import ordinary_calls, relayed_calls, returned_calls
 from calltide.udf.traffic.people import KINDS, LEADER, MACHINE, draw_kinds, draw_people
 from calltide.udf.traffic.planted import Circles, Planted, cells, plant_day
@@ -34,6 +35,7 @@ class Simulator:
         )
         spread = options.churn_spread if options.rpis or options.leaders else 0.0
         self._presence = Presence(rng, self._people, options.away_share, options.churn_rate, spread)
+        self._frauds = Frauds(generator_for(options.seed, "frauds"), kinds, self._n_days)
         n_customers = max(round(options.market_share * n), 1)
         self._is_customer = generator_for(options.seed, "customers").permutation(n) < n_customers
         self._numbers = numbered_names("sim-", n)
@@ -58,7 +60,7 @@ class Simulator:
             yield table
 
     def truth(self) -> dict[str, list[pa.Table]]:
-        """The people's parameters, the logged calls of each planted RPI, and which customers left when."""
+        """The people's parameters, the logged calls of each planted RPI, who left when, and the frauds."""
         people, left = self._people, self._presence.left
         has_left = left < self._n_days
         subscribers = pa.table(
@@ -76,7 +78,25 @@ class Simulator:
         )
         churned = np.flatnonzero(has_left & self._is_customer)
         churn = pa.table({"number": self._numbers.take(churned), "date": _dates(left[churned])})
-        return {"subscribers": [subscribers], "rpi_calls": self._rpi_calls, "churn": [churn]}
+        return {
+            "subscribers": [subscribers],
+            "rpi_calls": self._rpi_calls,
+            "churn": [churn],
+            "frauds": [self._episodes()],
+        }
+
+    def _episodes(self) -> pa.Table:
+        done = self._frauds.done
+        caller, first, last, strength = np.array([episode[1:] for episode in done], np.int64).reshape(-1, 4).T
+        return pa.table(
+            {
+                "number": self._numbers.take(caller),
+                "kind": pa.array([episode.kind for episode in done], pa.string()),
+                "first_day": _dates(first),
+                "last_day": _dates(last),
+                "strength": strength,
+            }
+        )
 
     def _calls_on(self, day: int) -> tuple[Calls, Planted]:
         """The day's calls with the planted ones first, and what was planted."""
@@ -92,7 +112,7 @@ class Simulator:
         planted = plant_day(rng, humans, leaders, n_trees, options.meeting_share, circles)
         self._presence.spread_news(day, planted.member, planted.member_rpi)
         planted_calls = Calls(planted.caller, planted.callee, planted.start_s, planted.duration_s)
-        return join(planted_calls, ordinary, relayed), planted
+        return join(planted_calls, self._frauds.added_to(join(ordinary, relayed), day, present)), planted
 
     def _answered(self, day: int, calls: Calls, humans: Ints) -> Calls:
         """Those of the calls that find both people free, and the calls back that do."""
@@ -129,7 +149,7 @@ class Simulator:
                 "caller": self._numbers.take(calls.caller),
                 "callee": self._numbers.take(calls.callee),
                 "start": start if tick_ms % 1000 else start.astype("datetime64[s]"),
-                "duration": np.maximum(calls.duration_s, 1).astype(np.int32),
+                "duration": np.maximum(calls.duration_s, calls.duration_s > 0).astype(np.int32),
             }
         )
 

@@ -171,7 +171,7 @@ def test_files_are_private(tmp_path):
         for path in tmp_path.rglob("*")
         if "log" in str(path.relative_to(tmp_path))
     ]
-    assert sorted(modes) == [0o600] * 4 + [0o700]
+    assert sorted(modes) == [0o600] * 5 + [0o700]
 
 
 def test_a_failure_leaves_the_old_file(tmp_path):

@@ -64,6 +64,8 @@ class Frauds:
         self._rng = rng
         self._is_at_risk = kinds < LEADER
         self._days_in_use = np.zeros(len(kinds), dtype=np.int64)
+        self._sells = kinds == TELESALES
+        self._sales: list[Calls] = []
         self._planned: list[Episode] = []
         self.done: list[Episode] = []
         for owner, pair in {
@@ -83,6 +85,7 @@ class Frauds:
             if episode.first_day == day:
                 self._start(episode, present)
         self._days_in_use[everyday.caller] += 1
+        self._sales.append(everyday.take(np.flatnonzero(self._sells[everyday.caller])))
         running = [episode for episode in self.done if episode.last_day >= day]
         if not running:
             return everyday
@@ -103,6 +106,10 @@ class Frauds:
         self.done.append(episode)
 
     def _calls_of(self, episode: Episode) -> Calls:
-        n = len(self._is_at_risk)
-        targets = (episode.caller + 1 + self._rng.choice(n - 1, episode.strength, replace=False)) % n
+        """In a small network telesales soon reach most people, so a campaign starts with the others."""
+        tried = np.concatenate([calls.callee[calls.caller == episode.caller] for calls in self._sales])
+        n_others = len(self._sells) - 1
+        drawn = self._rng.choice(n_others, min(episode.strength + len(tried), n_others), replace=False)
+        drawn += drawn >= episode.caller
+        targets = drawn[np.argsort(np.isin(drawn, tried), kind="stable")[: episode.strength]]
         return fraud_calls(self._rng, episode.kind, episode.caller, targets)

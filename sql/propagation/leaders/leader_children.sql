@@ -1,4 +1,5 @@
 -- One row per RPI that a fully logged subscriber led, and member whom they reached directly.
+-- A number's alerted days make no leader.
 -- build: inline per day, cached
 select
     rpis.day,
@@ -10,3 +11,4 @@ select
 from rpis
 join forests on forests.rpi_id = rpis.rpi_id and parent_id = leader_id and is_final
 semi join subscribers on subscribers.subscriber_id = leader_id and is_fully_logged
+anti join alert_days on alert_days.subscriber_id = leader_id and alert_days.day = rpis.day

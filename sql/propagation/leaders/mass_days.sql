@@ -1,4 +1,4 @@
--- The days on which a leader called 20 or more numbers that never call them. That is mass sending, and not leading.
+-- The days on which a leader called 20 or more numbers that never call them, or raised an alert. That is not leading.
 -- build: internal table per subscriber
 with busy as (
     select subscriber_id, day
@@ -21,3 +21,5 @@ from called
 anti join incoming on incoming.subscriber_id = called.subscriber_id and caller_id = callee_id
 group by subscriber_id, day
 having count(*) >= 20
+union
+select subscriber_id, day from alert_days where subscriber_id is not null
