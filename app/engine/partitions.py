@@ -1,11 +1,12 @@
 """Cuts a step into ranges of days or subscribers that fit in memory, and writes the query for one range."""
 
+import re
 from collections.abc import Container
 from functools import cached_property
 from itertools import pairwise
 from math import ceil
 
-from calltide.database.quoting import literal
+from calltide.database.quoting import identifier, literal
 from calltide.database.session import Connection, column, value
 from calltide.engine.catalog import columns_of
 from calltide.engine.sql_files import Step
@@ -29,12 +30,18 @@ def query_for(con: Connection, of: Step, condition: str, held: Container[str] = 
 
     def cut(each: Step) -> str:
         """A view that is not `held` is cut at its own inputs, as DuckDB may not carry a filter so far."""
-        is_query = each.kind == "view" and each.key == of.key and each.name not in held
-        rows = f"({query_for(con, each, condition, held)})" if is_query else each.path
+        rows = each.path
+        if each.kind == "view" and each.name in held:
+            rows = f"temp.main.{identifier(each.name)}"
+        elif each.kind == "view" and each.key == of.key:
+            rows = f"({query_for(con, each, condition, held)})"
         return f"from {rows} where {condition}"
 
     slices = [f"{each.name} as not materialized ({cut(each)})" for each in keyed_inputs(con, of)]
-    return f"with {', '.join(slices)} from ({of.sql}\n)"
+    sql = re.sub(
+        r"\b(from|join) internal\.", r"\1 ", of.sql
+    )  # A stored view names the schema, past the slices.
+    return f"with {', '.join(slices)} from ({sql}\n)"
 
 
 class Partitioner:

@@ -70,6 +70,8 @@ def provide(con: Connection, udfs: Udfs, of: Step, tables: dict[str, Partitioned
     done.add(of.name)
     if of.name in tables:
         con.execute(f"create view results.{of.path} as {tables[of.name].query}")
+        if of.kind == "view":
+            con.execute(f"create temp view {identifier(of.name)} as from results.{of.path}")
         return
     for need in of.needs:
         provide(con, udfs, step(need), tables, done)

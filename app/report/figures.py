@@ -15,7 +15,7 @@ from plotly.offline import get_plotlyjs
 from calltide.database.private_files import drafts_in, publish
 from calltide.errors import CalltideError
 from calltide.report.blocks import Chart, Charts, Section, blocks_of
-from calltide.report.pages import personal_charts
+from calltide.report.pages import personal_charts, personal_network
 from calltide.report.results import Results, open_report
 from calltide.report.static import PAGES
 from calltide.report.wording import file_name
@@ -29,7 +29,10 @@ def charts_in(results: Results, subscriber_id: int | None) -> Iterator[tuple[str
     """Each picture of the summary pages, or of one subscriber, named by its page and title."""
     pages: dict[str, list[Section]] = {page.slug: page.sections for page in PAGES}
     if subscriber_id is not None:
-        pages = {"subscriber": personal_charts.sections_for(subscriber_id)}
+        pages = {
+            "subscriber": personal_charts.sections_for(subscriber_id)
+            + personal_network.sections_for(subscriber_id)
+        }
     for slug, sections in pages.items():
         for block in blocks_of(sections, results):
             for chart in block.side_by_side if isinstance(block, Charts) else []:

@@ -20,7 +20,7 @@ union all
 select 2, format(
     'A gap is the time between the starts of a subscriber''s consecutive outgoing records within a day, and a burst is a run '
         || 'of gaps of at most {}.',
-    if(burst_q is null, format('{:g} s', burst_gap_s), format('{:g} times the subscriber''s mean gap', burst_q))
+    case when burst_q is null then format('{:g} s', burst_gap_s) else format('{:g} times the subscriber''s mean gap', burst_q) end
 )
 from settings
 where exists (from bursts)

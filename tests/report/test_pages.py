@@ -20,7 +20,14 @@ from calltide.report.results import Results, open_report
 from tests.support import log_table, run_cli, shared_path
 
 SLUGS = [page.slug for page in PAGES]
-LEAST_CHARTS = dict(zip(SLUGS, [2, 14, 10, 2, 10, 2, 4, 4, 0], strict=True))
+LEAST_CHARTS = dict.fromkeys(SLUGS, 2) | {
+    "population": 14,
+    "subscriber": 10,
+    "propagation": 10,
+    "leaders": 4,
+    "churn": 4,
+    "sql": 0,
+}
 
 
 class Drawn(NamedTuple):

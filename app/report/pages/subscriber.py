@@ -18,7 +18,7 @@ from calltide.report.blocks import (
     tables,
     tiles,
 )
-from calltide.report.pages import personal_charts
+from calltide.report.pages import personal_charts, personal_network
 from calltide.report.pages.personal_day import one_day
 from calltide.report.results import NotBuiltError, Results
 from calltide.report.search import matches
@@ -172,6 +172,7 @@ def sections_for(person: Person) -> list[Section]:
         partial(opening, person),
         partial(habits, person),
         partial(one_day, person["subscriber_id"]),
+        *personal_network.sections_for(person["subscriber_id"]),
         *personal_charts.sections_for(person["subscriber_id"]),
         tables(*(listing(title, caption, sql, **person) for title, caption, sql in TABLES)),
     ]
