@@ -69,7 +69,7 @@ def optional(kind: Kind, word: str) -> Kind:
 
 
 DATE = Kind("DATE", "a date such as 2024-05-31", lambda value: date.fromisoformat(str(value)).isoformat())
-MODELS = ("threshold", "likelihood", "best")
+MODELS = ("threshold", "likelihood", "best", "context")
 SECONDS = real("from 0 to 86,400", lambda x: 0 <= x <= 86_400)
 
 SETTINGS = {

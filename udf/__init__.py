@@ -4,11 +4,11 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from calltide.udf import churn, hmm, models, network, population, propagation, threshold
+from calltide.udf import churn, context, hmm, models, network, population, propagation, threshold
 
 MODULES = {
     name: f"{package.__name__}.{module}"
-    for package in (threshold, hmm, models, network, population, propagation, churn)
+    for package in (threshold, hmm, context, models, network, population, propagation, churn)
     for module, names in package.FUNCTIONS.items()
     for name in names
 }

@@ -27,7 +27,8 @@ gathered as (
         (day - first_day) * n_pieces // n_days as piece,
         tick_s,
         list(whole_s order by call_id) as gaps,
-        list_sort(map_entries(histogram(day))) as days
+        list_sort(map_entries(histogram(day))) as days,
+        list_sort(list(epoch(opened_at)) filter (previous_gap_s is null)) as openings
     from on_clock
     group by subscriber_id, piece, tick_s
 )
@@ -38,7 +39,9 @@ select
     piece,  -- Rises with the days.
     tick_s,  -- The tick of their clock.
     gaps,  -- Seconds, in whole ticks and in call order.
-    list_transform(days, lambda entry: entry.value::bigint) as day_sizes  -- How many of the gaps fall on each day that has any.
+    list_transform(days, lambda entry: entry.value::bigint) as day_sizes,  -- How many of the gaps fall on each day that has any.
+    list_transform(openings, lambda seconds: seconds % 86400) as day_starts,  -- Seconds from midnight to the first call of each such day.
+    list_transform(days, lambda entry: isodow(entry.key) > 5) as on_weekend  -- Whether it is a Saturday or a Sunday.
 from gathered
 join subscribers using (subscriber_id)
 where is_fully_logged

@@ -1,9 +1,9 @@
 -- One row per fitted subscriber and model: how well a fit to the first 70% of gaps foresees the rest.
 -- build: internal table per subscriber, costly
 with scored as (
-    select subscriber_id, unnest(held_out_gains(gaps, day_sizes, tick_s, models)) as score
+    select subscriber_id, unnest(held_out_gains(gaps, day_sizes, tick_s, list_filter(models, lambda model: model != 'context'))) as score
     from gap_lists, settings
-    where len(models) > 0
+    where models != ['context']
 )
 
 select

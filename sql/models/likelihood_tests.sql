@@ -3,7 +3,7 @@
 select
     subscriber_id,  -- Whose gaps were tested.
     n_gaps,  -- How many gaps.
-    hidden_area_test('likelihood', fit.stored, gaps, day_sizes, tick_s, replicas, alpha, stop_early, seed, number) as test,  -- NULL without a fit.
+    hidden_model_tests('likelihood', fit.stored, gaps, day_sizes, day_starts, tick_s, replicas, alpha, stop_early, seed, number) as tests,  -- NULL without a fit.
     fit.reason as fit_reason  -- Why there is no fit.
 from likelihood_fits
 join gap_lists using (subscriber_id)

@@ -1,7 +1,8 @@
 -- One row per model: how often it passes the area test, how close it lies, and how well it foresees.
+-- All are judged on the subscribers with min_gaps gaps.
 -- build: table
 select
-    model,  -- threshold, likelihood or best.
+    model,  -- threshold, likelihood, best or context.
     count(*) as n_people,  -- Subscribers with enough gaps.
     count(p_value) as n_tested,  -- Those whom the model could be fitted to and tested on.
     count_if(not is_rejected) / nullif(n_tested, 0) as not_rejected_share,  -- Of those tested, the share with a p-value above alpha.
@@ -9,7 +10,10 @@ select
     median(area) as median_area,  -- Between the observed and fitted CCDFs. Smaller is closer.
     median(expected_area) as median_expected_area,  -- What chance alone gives.
     median(held_out_gain) as median_held_out_gain,  -- Nats per held-out gap over a Weibull fit. Larger is better.
-    count(*) filter (not is_rejected) as n_not_rejected  -- Those tested with a p-value above alpha.
-from model_tests, settings
+    count(*) filter (not is_rejected) as n_not_rejected,  -- Those tested with a p-value above alpha.
+    avg((not is_process_rejected)::integer) as process_not_rejected_share  -- For best and context, the share of those tested whose whole process is not rejected.
+from model_tests
+semi join gap_pieces using (subscriber_id)
+cross join settings
 group by model
-order by list_position(['threshold', 'likelihood', 'best'], model)
+order by list_position(['threshold', 'likelihood', 'best', 'context'], model)

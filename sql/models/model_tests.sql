@@ -1,12 +1,23 @@
--- One row per fitted subscriber and model: the area test, with every replica refitted, and held-out likelihood.
+-- One row per fitted subscriber and model: the area test, the test of the process, and held-out likelihood.
+-- context also scores subscribers with fewer than min_gaps gaps.
 -- A model that is not rejected can still lie further from the data, so compare area and held_out_gain too.
 -- build: table
 with tests as (
-    select subscriber_id, 'likelihood' as model, n_gaps, unnest(test), fit_reason from likelihood_tests
-    union all by name
-    select subscriber_id, 'best' as model, n_gaps, unnest(test), fit_reason from best_tests
-    union all by name
     select subscriber_id, 'threshold' as model, n_gaps, unnest(test) from threshold_tests
+    union all by name
+    select subscriber_id, 'likelihood' as model, n_gaps, unnest(tests.area), fit_reason from likelihood_tests
+    union all by name
+    select subscriber_id, 'best' as model, n_gaps, unnest(tests.area), tests.process as process, fit_reason from best_tests
+    union all by name
+    select
+        subscriber_id,
+        'context' as model,
+        fit.n_gaps as n_gaps,
+        unnest(fit.tests.area),
+        fit.tests.process as process,
+        fit.gain as own_gain,
+        coalesce(fit.reason, if(fit.tests is null, 'too few gaps for a test (min_gaps)', null)) as fit_reason
+    from context_results
 ),
 
 -- Benjamini and Hochberg: p times the number of tests over its rank, then the least of that from this p up.
@@ -25,7 +36,7 @@ adjusted as (
 
 select
     subscriber_id,  -- Whose gaps were tested.
-    model,  -- threshold, likelihood or best.
+    model,  -- threshold, likelihood, best or context.
     n_gaps,  -- How many gaps.
     area,  -- The area between the observed and fitted CCDFs, over ln(gap). Smaller is closer.
     expected_area,  -- The mean area of the refitted replicas: what chance alone gives.
@@ -33,8 +44,10 @@ select
     coalesce(replicas, 0) as replicas,  -- How many replicas were drawn.
     if(p_value is null, null, least_p) as p_adjusted,  -- Adjusted for the false discovery rate among this model's subscribers.
     p_value <= alpha as is_rejected,  -- Whether p_value is at most the setting alpha.
-    gain as held_out_gain,  -- Nats per gap over a Weibull fit, both fitted to the first 70% of gaps and scored on the rest.
-    coalesce(fit_reason, adjusted.reason, held_out_scores.reason) as reason  -- Why the test or held_out_gain is missing.
+    coalesce(own_gain, gain) as held_out_gain,  -- Nats per gap over a Weibull fit, both fitted to the first 70% of gaps and scored on the rest.
+    coalesce(fit_reason, adjusted.reason, process.reason, held_out_scores.reason) as reason,  -- Why a test or held_out_gain is missing.
+    process.p_value as process_p_value,  -- For best and context, the test of the whole process, which also sees the order of the gaps and their hours.
+    process.p_value <= alpha as is_process_rejected  -- Whether process_p_value is at most the setting alpha.
 from adjusted
 left join held_out_scores using (subscriber_id, model)
 cross join (select alpha from settings)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from calltide.udf.gaps.baseline import fit_weibull, weibull_scores
 from calltide.udf.hmm.best import choose_model, fit_best
 from calltide.udf.hmm.likelihood import likeliest_two_states
 from calltide.udf.hmm.marginal import model_survival
@@ -10,10 +11,8 @@ from calltide.udf.hmm.replicas import draw_gaps
 from calltide.udf.hmm.study import simulate_best
 from calltide.udf.models.held_out import (
     TRAINING_SHARE,
-    fit_weibull,
     held_out_gains,
     model_score,
-    weibull_score,
 )
 from tests.hmm import oracle
 
@@ -67,7 +66,7 @@ def test_the_weibull_baseline_is_scipy_s():
     assert fit_weibull(gaps[:700]) == pytest.approx((shape, np.log(scale)), rel=2e-3)
     law, rest = stats.weibull_min(shape, scale=scale), np.append(gaps[700:], 0)
     plain = np.log(law.cdf(rest + 0.5) - law.cdf(rest - 0.5)).sum()
-    assert weibull_score(gaps[:700], rest) == pytest.approx(plain, abs=0.1)
+    assert weibull_scores(gaps[:700], rest).sum() == pytest.approx(plain, abs=0.1)
 
 
 @pytest.mark.parametrize("tick", [1, 60])
@@ -84,7 +83,7 @@ def test_held_out_probabilities_add_up_to_one(fit, tick):
     assert sum(np.exp(model_score(model, training, record)) for record in longer) == pytest.approx(
         1, abs=0.01
     )
-    assert sum(np.exp(weibull_score(training.ticks, r.ticks[-1:])) for r in longer) == pytest.approx(
+    assert sum(np.exp(weibull_scores(training.ticks, r.ticks[-1:])[0]) for r in longer) == pytest.approx(
         1, abs=0.01
     )
 
@@ -96,7 +95,7 @@ def test_the_held_out_gain_is_that_of_a_fit_that_never_saw_the_rest(tick):
     training = recorded(gaps[:n], [10] * 28, tick)
     states = describe(choose_model(training).model, training)
     plain = oracle.forward_backward(states, gaps[n:], [10] * 12, tick)[0]
-    gain = (plain - weibull_score(training.ticks, gaps[n:] / tick)) / (len(gaps) - n)
+    gain = (plain - weibull_scores(training.ticks, gaps[n:] / tick).sum()) / (len(gaps) - n)
     assert held_out_gains(gaps, [10] * 40, tick, ["best"])[0].gain == pytest.approx(gain, abs=2e-3)
 
 

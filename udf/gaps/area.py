@@ -52,14 +52,14 @@ def curve_points(gaps: Floats) -> Floats:
     return CURVE_POINTS[: np.searchsorted(CURVE_POINTS, gaps.max(initial=0), side="right")]
 
 
-def area_grid(longest_ticks: float) -> Grid:
+def area_grid(longest_ticks: float, per_e_fold: int = POINTS_PER_E_FOLD) -> Grid:
     """Whole ticks, evenly spread in ln d, and every one of the shortest. A zero gap counts as half a tick."""
-    return _grid_of(math.ceil(POINTS_PER_E_FOLD * (math.log(REACH) + math.log(max(longest_ticks, 1.0)))))
+    return _grid_of(math.ceil(per_e_fold * (math.log(REACH) + math.log(max(longest_ticks, 1.0)))), per_e_fold)
 
 
 @cache
-def _grid_of(steps: int) -> Grid:
-    ends = np.unique(np.rint(np.exp(np.arange(steps + 1) / POINTS_PER_E_FOLD)))
+def _grid_of(steps: int, per_e_fold: int) -> Grid:
+    ends = np.unique(np.rint(np.exp(np.arange(steps + 1) / per_e_fold)))
     starts = np.concatenate(([0.5], ends[:-1]))
     return Grid(np.ceil(np.sqrt(starts) * np.sqrt(ends)), np.log(ends / starts))
 

@@ -5,6 +5,7 @@ import numpy as np
 from calltide.udf.kernels import kernel
 from calltide.udf.types import Floats, Ints
 
+FEWEST_GAPS = 10  # For any fit.
 LONGEST_GAP_S = 1e12
 TOO_COARSE = "the clock is too coarse for these gaps"
 

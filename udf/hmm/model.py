@@ -1,22 +1,26 @@
-"""A hidden Markov model of one subscriber's gaps, as Python sees it: its states, scores and area test."""
+"""A hidden Markov model of one subscriber's gaps, as Python sees it: its states and scores."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.gaps.area import AreaTest, Sampler, area_between, area_grid
-from calltide.udf.gaps.checks import TOO_COARSE, checked, is_too_coarse
+from calltide.udf.gaps.checks import FEWEST_GAPS, checked
 from calltide.udf.hmm.emissions import EXPONENTIAL, FAMILY, FAMILY_NAMES, LOCATION, MOVES, SHAPE
 from calltide.udf.hmm.forward_backward import LONG_RUN_IN, forward_backward
-from calltide.udf.hmm.marginal import model_survival, state_shares
-from calltide.udf.hmm.replicas import replica_areas
+from calltide.udf.hmm.marginal import state_shares
 from calltide.udf.hmm.trellis import enter, new_trellis
 from calltide.udf.kernels import float_kernel
 from calltide.udf.types import Bools, Float32s, Floats, Ints
 
-FEWEST_GAPS = 10
 STRETCHES, STRETCH_GAPS = 20, 1000
+
+
+def stretches(n: int) -> Ints:
+    """The positions that `Record.thinned` keeps of so many gaps, in a row for each stretch."""
+    if n <= STRETCHES * STRETCH_GAPS:
+        return np.arange(n)[None]
+    return np.arange(STRETCHES)[:, None] * (n - STRETCH_GAPS) // (STRETCHES - 1) + np.arange(STRETCH_GAPS)
 
 
 class Record(NamedTuple):
@@ -43,8 +47,7 @@ class Record(NamedTuple):
         n = len(self.ticks)
         if n <= STRETCHES * STRETCH_GAPS:
             return self
-        starts = np.arange(STRETCHES) * (n - STRETCH_GAPS) // (STRETCHES - 1)
-        kept = starts[:, None] + np.arange(STRETCH_GAPS)
+        kept = stretches(n)
         days = np.searchsorted(np.cumsum(self.day_sizes), kept, side="right") + np.arange(STRETCHES)[:, None]
         return Record(self.ticks[kept.ravel()], np.unique(days, return_counts=True)[1], self.tick_s)
 
@@ -145,17 +148,3 @@ def infer(model: Floats, ticks: Floats, day_sizes: Ints, floor: float) -> Infere
         trellis.smoothed,
         trellis.ratio,
     )
-
-
-def area_test(fitted: Fitted, record: Record, sampler: Sampler) -> AreaTest:
-    """The area test, on replicas with the record's own days and tick that are each refitted."""
-    if is_too_coarse(record.ticks):
-        return AreaTest(reason=TOO_COARSE)
-    model, _, pooling, tolerance = fitted
-    points, widths = area_grid(record.ticks.max())
-    area = area_between(record.share_from(points), model_survival(model, record.day_sizes, points), widths)
-
-    def draw(count: int, key: int) -> Floats:
-        return replica_areas(model, record.day_sizes, pooling, tolerance, points, widths, count, key)
-
-    return AreaTest(*sampler.test("area", area, draw, size=1, two_tailed=True))

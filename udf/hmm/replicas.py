@@ -1,18 +1,22 @@
-"""Simulates a hidden Markov model, and gives the areas of refitted replicas."""
+"""Simulates a hidden Markov model, and gives the test statistics of refitted replicas."""
 
 import math
 
 import numpy as np
 
 from calltide.udf.gaps.area import area_between
+from calltide.udf.gaps.process import N_MOMENTS
 from calltide.udf.hmm.em import mix, run_em
 from calltide.udf.hmm.emissions import EXPONENTIAL, FAMILY, LOCATION, MOVES, SHAPE
+from calltide.udf.hmm.forward_backward import LONG_RUN_IN, RUN_IN, forward_backward
 from calltide.udf.hmm.marginal import model_survival
+from calltide.udf.hmm.quantiles import add_totals
 from calltide.udf.hmm.trellis import (
     EXCESS,
     OPENS_DAY,
     Trellis,
     count_from,
+    enter,
     in_call_order,
     new_trellis,
     settle,
@@ -103,21 +107,29 @@ def draw_gaps(model: Floats, day_sizes: Ints, key: int) -> Floats:
 
 
 @float_kernel
-def replica_areas(
+def replica_statistics(
     model: Floats,
     day_sizes: Ints,
     pooling: float,
     tolerance: float,
     points: Floats,
     widths: Floats,
+    day_starts: Floats,
+    tick_s: float,
+    totals: Floats,
     count: int,
     key: int,
 ) -> Floats:
-    """The area between each of `count` replicas and its own fit, which starts from `model`."""
+    """The area between each of `count` replicas and its own fit, which starts from `model`.
+
+    The first of them fill the rows of `totals` with the moments of the test of the process.
+    """
     trellis, refit = new_trellis(day_sizes, len(model) - 1), np.empty(model.shape)
     areas, observed = np.empty(count), np.empty(len(points))
+    size = len(trellis.gaps) * WIDTH
     for replica in range(count):
-        draw(trellis, model, key + replica * DRAWS_PER_GAP * len(trellis.gaps) * WIDTH)
+        own_key = key + replica * DRAWS_PER_GAP * size
+        draw(trellis, model, own_key)
         settle(trellis, 0.0)
         mix(model, model, 0.0, refit)
         run_em(trellis, day_sizes, refit, pooling, tolerance)
@@ -125,4 +137,19 @@ def replica_areas(
         for i in range(len(points)):
             observed[i] = count_from(trellis, points[i]) / n
         areas[replica] = area_between(observed, model_survival(refit, day_sizes, points), widths)
+        if replica < len(totals):
+            forward_backward(trellis, refit, np.int64(RUN_IN))
+            add_totals(trellis, refit, int(n), day_starts, tick_s, ~own_key, totals[replica : replica + 1])
     return areas
+
+
+@float_kernel
+def observed_totals(
+    model: Floats, ticks: Floats, day_sizes: Ints, day_starts: Floats, tick_s: float, key: int
+) -> Floats:
+    """The moments of the test of the process, for the recorded gaps."""
+    trellis, totals = new_trellis(day_sizes, len(model) - 1), np.zeros((1, N_MOMENTS))
+    enter(trellis, ticks, 0.0)
+    forward_backward(trellis, model, np.int64(LONG_RUN_IN))
+    add_totals(trellis, model, len(ticks), day_starts, tick_s, key, totals)
+    return totals[0]

@@ -1,11 +1,11 @@
 """Simulations, stored fits and tests of `likelihood` and `best`, for ad-hoc SQL and for a build."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.gaps.area import AreaTest, Sampler, curve_points
+from calltide.udf.gaps.area import FIRST_LOOK, AreaTest, Sampler, curve_points
+from calltide.udf.gaps.process import ProcessTest
 from calltide.udf.hmm.best import fit_chosen
 from calltide.udf.hmm.likelihood import (
     LikelihoodFit,
@@ -14,8 +14,9 @@ from calltide.udf.hmm.likelihood import (
     two_state_model,
 )
 from calltide.udf.hmm.marginal import model_survival
-from calltide.udf.hmm.model import Fitted, Record, State, area_test, describe, model_of, recorded
+from calltide.udf.hmm.model import Fitted, State, describe, model_of, recorded
 from calltide.udf.hmm.replicas import draw_gaps
+from calltide.udf.hmm.testing import Tests, run_tests, run_thinned_tests, untested
 from calltide.udf.seeds import seed_for
 from calltide.udf.types import Float32s, Floats, Ints
 
@@ -75,9 +76,20 @@ def simulate_best(states: list[State], n_gaps: int = 1000, seed: int = 0, tick_s
     return _simulate(model_of(states, tick_s), n_gaps, tick_s, seed)
 
 
-def _test(fit: Callable[[Record], Fitted | str], record: Record, sampler: Sampler) -> AreaTest:
-    fitted = fit(record)
-    return AreaTest(reason=fitted) if isinstance(fitted, str) else area_test(fitted, record, sampler)
+def _test_best(
+    gaps: Floats, day_sizes: Ints | None, tick_s: float | None, day_starts: Floats | None, sampler: Sampler
+) -> Tests:
+    record, has_gaps = (
+        recorded(gaps, day_sizes, tick_s),
+        np.array([True] if day_sizes is None else day_sizes) > 0,
+    )
+    day_starts = np.zeros(len(has_gaps)) if day_starts is None else day_starts
+    if len(day_starts) != len(has_gaps) or not np.isfinite(day_starts).all():
+        raise ValueError("day_starts must have the time of each day's first call, in seconds after midnight.")
+    fitted = fit_chosen(record)
+    if isinstance(fitted, str):
+        return untested(fitted)
+    return run_thinned_tests(fitted, record, sampler, day_starts[has_gaps])
 
 
 def likelihood_area_test(
@@ -90,9 +102,9 @@ def likelihood_area_test(
     seed: int = 0,
 ) -> AreaTest:
     """The area test of the two-state model by maximum likelihood, with every replica refitted."""
-    return _test(
-        fit_two_states, recorded(gaps, day_sizes, tick_s), Sampler(replicas, alpha, stop_early, seed)
-    )
+    record, sampler = recorded(gaps, day_sizes, tick_s), Sampler(replicas, alpha, stop_early, seed)
+    fitted = fit_two_states(record)
+    return AreaTest(reason=fitted) if isinstance(fitted, str) else run_tests(fitted, record, sampler).area
 
 
 def best_area_test(
@@ -105,9 +117,18 @@ def best_area_test(
     seed: int = 0,
 ) -> AreaTest:
     """The area test of the model that `fit_best` chooses, with every replica refitted."""
-    return _test(
-        fit_chosen, recorded(gaps, day_sizes, tick_s).thinned(), Sampler(replicas, alpha, stop_early, seed)
-    )
+    return _test_best(gaps, day_sizes, tick_s, None, Sampler(replicas, alpha, stop_early, seed)).area
+
+
+def best_process_test(
+    gaps: Floats,
+    day_sizes: Ints | None = None,
+    tick_s: float | None = None,
+    day_starts: Floats | None = None,
+    seed: int = 0,
+) -> ProcessTest | None:
+    """The test of the whole process. `day_starts` are the seconds from midnight to each day's first call."""
+    return _test_best(gaps, day_sizes, tick_s, day_starts, Sampler(FIRST_LOOK, 0.01, False, seed)).process
 
 
 def fit_hidden_model(model: str, gaps: Floats, day_sizes: Ints, tick_s: float) -> HiddenFit:
@@ -125,19 +146,22 @@ def fit_hidden_model(model: str, gaps: Floats, day_sizes: Ints, tick_s: float) -
     return HiddenFit(None, rates, stored, states, *(curve.astype(np.float32) for curve in curves))
 
 
-def hidden_area_test(
+def hidden_model_tests(
     model: str,
     stored: StoredModel,
     gaps: Floats,
     day_sizes: Ints,
+    day_starts: Floats,
     tick_s: float,
     replicas: int,
     alpha: float,
     stop_early: bool,
     seed: int,
     number: str,
-) -> AreaTest:
-    """The area test of what `fit_hidden_model` stored."""
+) -> Tests:
+    """The tests of what `fit_hidden_model` stored. Only `best` has its process tested."""
     record = recorded(gaps, day_sizes, tick_s)
     sampler = Sampler(replicas, alpha, stop_early, seed_for(seed, model, number))
-    return area_test(stored.restored(), record.thinned() if model == "best" else record, sampler)
+    if model == "best":
+        return run_thinned_tests(stored.restored(), record, sampler, day_starts)
+    return run_tests(stored.restored(), record, sampler)

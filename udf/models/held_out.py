@@ -5,15 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calltide.udf.gaps.baseline import TRAINING_SHARE, weibull_scores
 from calltide.udf.hmm.best import choose_model
 from calltide.udf.hmm.emissions import EXPONENTIAL, FAMILY, SHAPE
 from calltide.udf.hmm.likelihood import likeliest_two_states, two_state_model
 from calltide.udf.hmm.model import Record, infer, recorded
 from calltide.udf.threshold.fit import fit_threshold
 from calltide.udf.types import Floats, Ints
-
-TRAINING_SHARE = 0.7
-QUANTILES = (np.arange(16) + 0.5) / 16
 
 
 class HeldOut(NamedTuple):
@@ -22,43 +20,6 @@ class HeldOut(NamedTuple):
     model: str
     gain: float = math.nan
     reason: str | None = None
-
-
-def fit_weibull(ticks: Floats) -> tuple[float, float]:
-    """The shape c and ln s of the likeliest S(d) = exp(-(d / s)**c), by Newton's method on the shape.
-
-    A zero gap is somewhere under half a tick: it stands in as the current fit's quantiles there.
-    """
-    logs = np.log(ticks[ticks > 0])
-    n_zeros, weights = len(ticks) - len(logs), np.ones(len(logs))
-    if n_zeros:
-        logs = np.concatenate((np.log(QUANTILES / 2), logs))
-        weights = np.concatenate((np.full(len(QUANTILES), n_zeros / len(QUANTILES)), weights))
-    weights /= len(ticks)
-    top, shape = logs.max(), min(1.28 / (logs.std() + 1e-9), 50.0)
-    for iteration in range(50):
-        powers = weights * np.exp(shape * (logs - top))
-        mass = powers.sum()
-        log_scale, tilted = top + math.log(mass) / shape, powers @ logs / mass
-        slope = powers @ (logs - tilted) ** 2 / mass + shape**-2
-        step = (1 / shape + weights @ logs - tilted) / slope
-        if abs(step) < 1e-3 * shape and (iteration > 3 or not n_zeros):
-            break
-        shape = min(max(shape + step, shape / 2), 1e3)
-        if n_zeros:
-            below = -math.expm1(-math.exp(min(max(shape * (math.log(0.5) - log_scale), -500), 50)))
-            logs[: len(QUANTILES)] = log_scale + np.log(-np.log1p(-QUANTILES * below)) / shape
-    return shape, log_scale
-
-
-def weibull_score(training: Floats, ticks: Floats) -> float:
-    """The log-likelihood of `ticks`, each standing for a tick's width, under a Weibull fit to `training`."""
-    shape, log_scale = fit_weibull(training)
-    upper = np.clip(shape * (np.log(ticks + 0.5) - log_scale), -600, 50)
-    narrowing = shape * np.log1p(-1 / (np.maximum(ticks, 0.5 + 1e-15) + 0.5))
-    lower = np.exp(upper + narrowing) * (ticks > 0)
-    width = np.exp(upper) * np.where(ticks > 0, -np.expm1(narrowing), 1)
-    return float(np.sum(np.log(-np.expm1(-width)) - lower))
 
 
 def model_score(model: Floats, training: Record, record: Record) -> float:
@@ -103,7 +64,7 @@ def held_out_gains(
     training = Record(record.ticks[:n], day_sizes[day_sizes > 0], record.tick_s)
     if reason := training.why_no_fit():
         return [HeldOut(name, reason=f"in the first 70%, {reason}") for name in names]
-    baseline, results = weibull_score(training.ticks, record.ticks[n:]), []
+    baseline, results = weibull_scores(training.ticks, record.ticks[n:]).sum(), []
     for name in names:
         model = _trained(name, training)
         if isinstance(model, str):

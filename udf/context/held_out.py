@@ -1,0 +1,42 @@
+"""Parts a person's calls into those that `context` is fitted to and those that it is scored on."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from calltide.udf.context.factors import Calls
+from calltide.udf.gaps.baseline import TRAINING_SHARE, weibull_scores
+from calltide.udf.gaps.checks import FEWEST_GAPS, TOO_COARSE
+from calltide.udf.types import Floats, Ints
+
+# The forecast gives the Weibull fit one of these weights. It starts with these beliefs in them, and updates
+# them after each gap. So however wrong the model is, a person's total loss is at most ln 20 nats.
+WEIBULL_WEIGHTS = np.array([[0.005], [0.3], [1.0]])
+BELIEFS = np.array([0.9, 0.05, 0.05])
+COARSEST_TICK_S = 900.0
+
+
+class Split(NamedTuple):
+    n_training: int  # The calls before the one that opens the first held-out gap.
+    held_out: Ints  # The calls that open those gaps.
+    baseline: Floats  # Their log-likelihoods under the Weibull fit.
+
+
+def split(calls: Calls, tick_s: float) -> Split | str:
+    """The split of calls in order, or why there is none."""
+    opening = np.flatnonzero(calls.gap_s >= 0)
+    ticks, n = np.rint(calls.gap_s[opening] / tick_s), int(TRAINING_SHARE * len(opening))
+    if tick_s > COARSEST_TICK_S:
+        return TOO_COARSE
+    if n < FEWEST_GAPS:
+        return f"in the first 70%, fewer than {FEWEST_GAPS} gaps"
+    if ticks[:n].min() == ticks[:n].max():
+        return "in the first 70%, all gaps are equal"
+    return Split(opening[n], opening[n:], weibull_scores(ticks[:n], ticks[n:]))
+
+
+def gain(chances: Floats, baseline: Floats) -> float:
+    """Nats per gap over the Weibull fit, from the model's chances of the held-out gaps."""
+    ratios = np.exp(np.minimum(np.log(chances + 1e-300) - baseline, 700))
+    totals = np.log(WEIBULL_WEIGHTS + (1 - WEIBULL_WEIGHTS) * ratios).sum(axis=1)
+    return float(np.logaddexp.reduce(totals + np.log(BELIEFS))) / len(chances)

@@ -1,0 +1,62 @@
+"""The area test of a hidden Markov model and the test of its process, on one set of refitted replicas."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from calltide.udf.gaps.area import FIRST_LOOK, AreaTest, Sampler, area_between, area_grid
+from calltide.udf.gaps.checks import TOO_COARSE, is_too_coarse
+from calltide.udf.gaps.process import N_MOMENTS, ProcessTest, given_replicas
+from calltide.udf.hmm.marginal import model_survival
+from calltide.udf.hmm.model import Fitted, Record, stretches
+from calltide.udf.hmm.replicas import observed_totals, replica_statistics
+from calltide.udf.seeds import seed_for
+from calltide.udf.types import Floats
+
+NO_TIMES = np.empty(0)
+
+
+class Tests(NamedTuple):
+    area: AreaTest
+    process: ProcessTest | None = None
+
+
+def untested(reason: str) -> Tests:
+    return Tests(AreaTest(reason=reason), ProcessTest(reason=reason))
+
+
+def run_tests(fitted: Fitted, record: Record, sampler: Sampler, day_starts: Floats = NO_TIMES) -> Tests:
+    """Replicas have the record's own days and tick. The process is tested if `day_starts` are given."""
+    if is_too_coarse(record.ticks):
+        return untested(TOO_COARSE)
+    (model, _, pooling, tolerance), (ticks, day_sizes, tick_s) = fitted, record
+    points, widths = area_grid(ticks.max())
+    area = area_between(record.share_from(points), model_survival(model, day_sizes, points), widths)
+    totals, drawn = np.zeros((FIRST_LOOK if len(day_starts) else 0, N_MOMENTS)), 0
+
+    def draw(count: int, key: int) -> Floats:
+        nonlocal drawn
+        unfilled, drawn = totals[drawn:], drawn + count
+        return replica_statistics(
+            model, day_sizes, pooling, tolerance, points, widths, day_starts, tick_s, unfilled, count, key
+        )
+
+    test = AreaTest(*sampler.test("area", area, draw, size=1, two_tailed=True))
+    if not len(day_starts):
+        return Tests(test)
+    observed = observed_totals(
+        model, ticks, day_sizes, day_starts, tick_s, seed_for(sampler.seed, "ties") >> 1
+    )
+    return Tests(test, given_replicas(observed, totals[:drawn]))
+
+
+def run_thinned_tests(fitted: Fitted, record: Record, sampler: Sampler, day_starts: Floats) -> Tests:
+    """Both tests, on the gaps that `best` is fitted to."""
+    firsts, thinned = np.cumsum(record.day_sizes) - record.day_sizes, record.thinned()
+    elapsed = (np.cumsum(record.ticks) - record.ticks) * record.tick_s
+    times = (elapsed + np.repeat(day_starts - elapsed[firsts], record.day_sizes))[
+        stretches(len(elapsed)).ravel()
+    ]
+    return run_tests(
+        fitted, thinned, sampler, times[np.cumsum(thinned.day_sizes) - thinned.day_sizes] % 86_400
+    )
