@@ -70,10 +70,6 @@ def of_context() -> Iterator[Result]:
     )
 
 
-def in_rising_order(gaps: np.ndarray, days: np.ndarray) -> np.ndarray:
-    return np.concatenate([np.sort(day) for day in np.split(gaps, np.cumsum(days)[:-1])])
-
-
 def of_best() -> Iterator[Result]:
     truths = {"2 states": oracle.TWO_STATES, "3 states": oracle.THREE_STATES, "5 states": oracle.REDIALLER}
     for name, states in truths.items():
@@ -81,7 +77,7 @@ def of_best() -> Iterator[Result]:
             sample = list(oracle.sample(oracle.caller_of(states), N_CALLERS, n_gaps, tick))
             work = f"best, process, {name}, {n_gaps:,} gaps, tick {tick:g} s"
             yield size(work, oracle.p_values(best_process_test, sample))
-            rising = [(in_rising_order(gaps, days), days, tick) for gaps, days, _ in sample[:100]]
+            rising = [(oracle.in_rising_order(gaps, days), days, tick) for gaps, days, _ in sample[:100]]
             yield power(f"{work}, in rising order", oracle.p_values(best_process_test, rising))
 
 

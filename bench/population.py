@@ -15,7 +15,6 @@ QUERIES = {
     "paper's figures": "select round(this_log, 1), round(maximum_likelihood, 1) from paper_comparison",
     "fitted, q at an edge": "select n_fitted, round(edge_share, 2) from threshold_summary",
     "classes": "select caller_class, n_people from caller_class_summary",
-    "unusual callers": "select count(*) from unusual_callers",
     "median burstiness and memory": """
         select round(median(burstiness), 2), round(median(memory), 2)
         from caller_profiles semi join caller_classes using (subscriber_id)

@@ -15,7 +15,7 @@ select
     median_gain,  -- The median person's gain over a Weibull fit.
     gain_low,  -- The lower end of its interval. NULL under 6 people.
     gain_high,  -- The upper end.
-    comparison,  -- in_turn: the term is added to those before it. alone: to none. left_out: it is taken away, which shows what only it explains.
+    comparison,  -- in_turn: the term is added to those before it. alone: to none. after_rhythm: to rhythm. left_out: it is taken away, which shows what only it explains.
     term,  -- The term credited. self_excitation is lag and history, added to rhythm and duration. all is every term.
     credit,  -- How much more the mean person gains with the term than without.
     credit_low,  -- The lower end of its interval. Above 0, the term matters.

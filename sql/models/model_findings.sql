@@ -6,7 +6,7 @@ with sizes as (
 
 sentences (key, position, finding) as (
     select model || '_verdict', if(model = 'best', 3, 1), format(
-        '{} describes the gaps of {:,} of the {} tested.',
+        '{} describes the spread of gaps of {:,} of the {} tested.',
         if(model = 'best', 'A model with as many states as each person needs', 'The two-state model, fitted exactly,'),
         n_not_rejected, counted(n_tested, 'person'))
     from model_comparison, settings

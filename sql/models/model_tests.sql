@@ -20,18 +20,8 @@ with tests as (
     from context_results
 ),
 
--- Benjamini and Hochberg: p times the number of tests over its rank, then the least of that from this p up.
-scaled as (
-    select
-        *,
-        p_value * count(p_value) over (partition by model)
-            / count(p_value) over (partition by model order by p_value) as scaled_p
-    from tests
-),
-
-adjusted as (
-    select *, min(scaled_p) over (partition by model order by p_value desc nulls last) as least_p
-    from scaled
+by_model as (
+    select *, model as family from tests
 )
 
 select
@@ -42,13 +32,13 @@ select
     expected_area,  -- The mean area of the refitted replicas: what chance alone gives.
     p_value,  -- Two-tailed. With stop_early a clear rejection stops at 0.005 or below.
     coalesce(replicas, 0) as replicas,  -- How many replicas were drawn.
-    if(p_value is null, null, least_p) as p_adjusted,  -- Adjusted for the false discovery rate among this model's subscribers.
+    p_adjusted,  -- Adjusted for the false discovery rate among this model's subscribers.
     p_value <= alpha as is_rejected,  -- Whether p_value is at most the setting alpha.
     coalesce(own_gain, gain) as held_out_gain,  -- Nats per gap over a Weibull fit, both fitted to the first 70% of gaps and scored on the rest.
     coalesce(fit_reason, adjusted.reason, process.reason, held_out_scores.reason) as reason,  -- Why a test or held_out_gain is missing.
     process.p_value as process_p_value,  -- For best and context, the test of the whole process, which also sees the order of the gaps and their hours.
     process.p_value <= alpha as is_process_rejected  -- Whether process_p_value is at most the setting alpha.
-from adjusted
+from with_p_adjusted('by_model') as adjusted
 left join held_out_scores using (subscriber_id, model)
 cross join (select alpha from settings)
 order by subscriber_id, model

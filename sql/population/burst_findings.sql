@@ -36,14 +36,6 @@ classes as (
     from caller_class_summary
 ),
 
-leads as (
-    select
-        sum(n_people)::bigint as n_examined,
-        coalesce(sum(n_people) filter (kind = 'machine'), 0)::bigint as n_machines,
-        coalesce(sum(n_people) filter (kind = 'telesales'), 0)::bigint as n_telesales
-    from caller_habits
-),
-
 sentences (key, position, finding) as (
     select 'burst_share', 1, case
         when (select not bool_or(is_timed) from logged) then format(
@@ -88,21 +80,6 @@ sentences (key, position, finding) as (
         end)
     from superposition
     where scale = 'scaled' and threshold = 1 and exists (from caller_class_summary)
-
-    union all
-    select 'unusual_callers', 4, case
-        when n_examined is null
-            then format('Nobody was examined for signs of a machine or of telesales, which takes 50 {}s.', noun())
-        when n_machines + n_telesales = 0 then format(
-            'No caller looks like a machine or a telesales number, of the {:,} with the 50 {}s needed to tell.',
-            n_examined, noun())
-        else format(
-            '{} {} unusual: {:,} like a machine and {:,} like a telesales number. '
-            || 'These are leads, not proof; unusual_callers gives the reasons.',
-            counted(n_machines + n_telesales, 'caller'), if(n_machines + n_telesales = 1, 'looks', 'look'),
-            n_machines, n_telesales)
-    end
-    from leads
 )
 
 select

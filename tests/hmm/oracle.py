@@ -110,6 +110,10 @@ def weibull_caller(rng, day_sizes, tick=1.0):
     return on_clock(rng, 1500 * rng.weibull(0.6, sum(day_sizes)), tick)
 
 
+def in_rising_order(gaps, day_sizes):
+    return np.concatenate([np.sort(day) for day in np.split(gaps, np.cumsum(day_sizes)[:-1])])
+
+
 def caller_of(states):
     return lambda rng, day_sizes, tick=1.0: simulate(rng, states, day_sizes, tick)[0]
 

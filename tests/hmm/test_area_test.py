@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from calltide.udf.hmm.best import fit_best
-from calltide.udf.hmm.study import best_area_test, likelihood_area_test
+from calltide.udf.hmm.study import best_area_test, best_process_test, likelihood_area_test
 from tests.hmm import oracle
 
 N_CALLERS = 200
@@ -51,3 +51,14 @@ def test_early_stopping_saves_replicas_and_keeps_the_verdict():
         early, full = (likelihood_area_test(*arguments, stop_early=stop) for stop in (True, False))
         assert early.replicas < 250 and full.replicas == 1000 and early.area == full.area
         assert (early.p_value <= 0.01) == (full.p_value <= 0.01) == is_rejected
+
+
+@pytest.mark.parametrize(("states", "tick"), [(oracle.TWO_STATES, 60), (oracle.REDIALLER, 1)])
+def test_the_process_test_holds_its_size_and_sees_a_wrong_order(states, tick):
+    callers = list(oracle.sample(oracle.caller_of(states), N_CALLERS, 400, tick))
+    p_values = oracle.p_values(best_process_test, callers)
+    for level in (0.05, 0.3):
+        least, most = stats.binom.interval(0.998, N_CALLERS, level)
+        assert least <= np.sum(p_values <= level) <= most
+    rising = [(oracle.in_rising_order(gaps, days), days, tick) for gaps, days, _ in callers[:30]]
+    assert np.mean(oracle.p_values(best_process_test, rising) <= 0.05) > 0.9

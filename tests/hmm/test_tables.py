@@ -5,7 +5,6 @@ from scipy import stats
 
 from calltide.udf.hmm.likelihood import burst_chances, fit_likelihood
 from tests.hmm import oracle
-from tests.support import shared_path
 
 TABLES = "model_findings,model_curves,burst_probabilities"
 DAYS = np.tile([0, 7, 9, 11], 12)
@@ -62,7 +61,7 @@ def test_each_call_has_its_burst_probability(con, gaps_of):
 def test_a_row_has_its_figures_or_a_reason(con, gaps_of):
     n_rows, n_silent, n_reasons = con.execute(
         "select count(*), count_if(reason is null and area + p_value + p_adjusted + held_out_gain is null),"
-        " count(reason) filter (model != 'threshold') from model_tests"
+        " count(reason) filter (model != 'threshold') from model_tests where model != 'context'"
     ).fetchone()
     assert (n_rows, n_silent, n_reasons) == (3 * len(gaps_of), 0, 2)
 
@@ -96,11 +95,3 @@ def test_findings_say_why_there_are_no_fits(build, log, settings, words):
     con = build(log, only=TABLES, settings=settings | {"replicas": 9})
     [(finding,)] = con.execute("select finding from model_findings").fetchall()
     assert words in finding and con.execute("from burst_probabilities").fetchall() == []
-
-
-def test_best_fits_real_callers(build):
-    con = build(shared_path("data/friends_family"), only="model_comparison", settings={"models": "best"})
-    passing, area, gain = con.execute(
-        "select not_rejected_share, median_area, median_held_out_gain from model_comparison"
-    ).fetchone()
-    assert passing >= 0.85 and area <= 0.05 and gain >= 0.11

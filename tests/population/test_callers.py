@@ -102,7 +102,6 @@ def test_awkward_callers_get_a_result_or_a_reason(build):
 @pytest.mark.parametrize("rows", [[], [("a", "b", "2024-05-06 10:00", 5)]], ids=["empty", "one call"])
 def test_with_too_little_data_the_findings_name_the_settings(build, rows):
     con = build(rows, only=TABLES + FITTED, models="threshold")
-    assert "Nobody was examined" in findings(con) and "No caller looks" not in findings(con)
     assert "burst_gap_s" in findings(con) and "min_gaps" in findings(con)
     assert fetch(con, "select count(*), count(this_log) from paper_comparison") == [(8, 0)]
     for table in "gaps", "bursts", "run_lengths", "superposition", "caller_classes", "parameter_bins":

@@ -44,11 +44,11 @@ def _cut(
     width_s, columns = np.empty(n * MOST_CELLS, np.float32), np.empty((3, n * MOST_CELLS), np.uint8)
     for i in range(n):
         tick, is_last = tick_s[i], np.isnan(gap_s[i])
-        end = max(left_s[i], tick / 4 if is_last else gap_s[i] + tick / 4)
+        end = max(left_s[i] - tick / 2, tick / 4 if is_last else gap_s[i] + tick / 4)
         talk = duration_s[i] if duration_s[i] >= 0 else -np.inf
         first[i], start, lag, hang_up = cell, 0.0, 0, 0
         while start < end:
-            inside = start + tick / 2
+            inside = start + 0.51 * tick if start else tick / 4  # Just past the middle of the first tick.
             while _LAG_ENDS[lag] <= inside:
                 lag += 1
             while talk + _HANG_UP_ENDS[hang_up] <= inside and hang_up + 1 < len(_HANG_UP_ENDS):
@@ -57,7 +57,9 @@ def _cut(
             stop = min(_LAG_ENDS[lag], 3600.0 * (hour + 1) - time_s[i], end)
             if hang_up + 1 < len(_HANG_UP_ENDS):
                 stop = min(stop, talk + _HANG_UP_ENDS[hang_up])
-            stop = max((np.floor(stop / tick) + 0.5) * tick, start + (tick if start else 0.0))
+            stop = max((np.ceil(stop / tick) - 0.5) * tick, start + (tick if start else 0.0))
+            if cell + 1 == first[i] + MOST_CELLS:  # Times in several zones can make a day of any length.
+                stop = max(stop, end)
             if is_last or start <= gap_s[i]:
                 last[i], waited_s[i] = cell, stop - start if is_last else max(gap_s[i] - start, tick / 4)
             width_s[cell], columns[0, cell], columns[1, cell], columns[2, cell] = (
@@ -75,7 +77,7 @@ def cells_of(calls: Calls, tick_s: Floats, person: Ints) -> Cells:
     """Each call has its clock's tick and its `person`, who are numbered from 0."""
     gap_s = np.rint(calls.gap_s / tick_s) * tick_s
     first, last, waited_s, width_s, measured = _cut(
-        gap_s, tick_s, calls.time_s, calls.left_s, calls.duration_s
+        gap_s, tick_s, calls.time_s, np.nan_to_num(calls.left_s), calls.duration_s
     )
     columns = np.vstack((measured, *(fold.take(measured[grid]) for grid, fold in FOLDS.values())))
     bounds, rows = bounds_for(person[-1] + 1), np.zeros((len(FACTORS), len(person)), np.int32)

@@ -177,9 +177,11 @@ def by_time_of_day(hours: list[int], usual: int) -> Factor:
 
 FACTORS = [
     Factor("everyone", (), Grid.WHOLE),
+    Factor(
+        "hang_up", ("duration",), Grid.HANG_UP
+    ),  # Before lag, so that what either could explain starts here.
     Factor("lag", ("lag",), Grid.LAG),
     Factor("hour", ("rhythm",), Grid.HOUR),
-    Factor("hang_up", ("duration",), Grid.HANG_UP),
     timed("previous_gap", ("history",), [20, 60, 200, 900, 3600], 5, "none that day"),
     timed("earlier_gap", ("history",), [60, 300, 1800], 4, "none that day"),
     counted("today", [3, 5, 8, 15, 30, 60], 0),

@@ -113,7 +113,7 @@ def without(*left_out: str) -> tuple[str, ...]:
 
 
 # A row's name, kind and term; its set of terms; and the two sets whose difference is the term's credit.
-RHYTHM_AND_DURATION = ("rhythm", "duration")
+ORDINARY = ("rhythm", "duration")
 COMPARISONS = [
     ("steady", "left_out", "all", (), (TERMS, ())),
     *((term, "in_turn", term, TERMS[: n + 1], (TERMS[: n + 1], TERMS[:n])) for n, term in enumerate(TERMS)),
@@ -122,12 +122,13 @@ COMPARISONS = [
         (f"without {term}", "left_out", term, without(term), (TERMS, without(term)))
         for term in without("lag")
     ),
+    ("rhythm and duration", "after_rhythm", "duration", ORDINARY, (ORDINARY, ("rhythm",))),
     (
-        "rhythm and duration",
+        "without self-excitation",
         "left_out",
         "self_excitation",
-        RHYTHM_AND_DURATION,
-        (("lag", "history", *RHYTHM_AND_DURATION), RHYTHM_AND_DURATION),
+        ORDINARY,
+        (("lag", "history", *ORDINARY), ORDINARY),
     ),
 ]
 

@@ -1,6 +1,6 @@
 FUNCTIONS = {
     "classes": ["classify_gaps"],
-    "groups": ["same_law_p_value"],
+    "groups": ["normal_p_value", "same_law_p_value", "signed_rank_p_value"],
     "power_law": ["fit_power_law"],
     "runs": ["count_runs"],
     "tails": ["fit_tail", "fit_count_tail"],

@@ -1,6 +1,8 @@
-"""Whether a parameter is distributed alike in two groups of callers."""
+"""Tests that take people as their units."""
 
-from scipy.stats import ks_2samp
+import numpy as np
+from scipy.special import ndtr
+from scipy.stats import ks_2samp, wilcoxon
 
 from calltide.udf.types import Floats
 
@@ -8,3 +10,13 @@ from calltide.udf.types import Floats
 def same_law_p_value(first: Floats, second: Floats) -> float | None:
     """The two-sample Kolmogorov-Smirnov p-value, or nothing if a group has fewer than two members."""
     return float(ks_2samp(first, second, method="asymp").pvalue) if min(len(first), len(second)) > 1 else None
+
+
+def signed_rank_p_value(changes: Floats) -> float | None:
+    """Wilcoxon's two-tailed p-value that changes centre on zero."""
+    return float(wilcoxon(np.sort(changes)).pvalue) if np.count_nonzero(changes) > 1 else None
+
+
+def normal_p_value(z: float) -> float:
+    """Two-tailed."""
+    return float(2 * ndtr(-abs(z)))

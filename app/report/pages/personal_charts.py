@@ -11,8 +11,9 @@ from calltide.report.results import Results
 
 AT_LEAST = "Share at least this long"
 HEIGHT = 260
-RUNS = "from (values (0.5), (1), (2)) as thresholds(q), run_curves($subscriber_id, q) order by q, run, length"
-GAPS = "from (values (0.5), (1), (2)) as thresholds(q), gap_curves($subscriber_id, q) order by q, side, gap_s"
+THRESHOLDS = "(values (0.5), (1), (2)) as thresholds(q)"
+RUNS = f"from {THRESHOLDS}, run_curves($subscriber_id, q) where run = $run order by q, length"
+GAPS = f"from {THRESHOLDS}, gap_curves($subscriber_id, q) where side = $side order by q, gap_s"
 CURVES = """
     select model, unnest(gap_s) as gap_s, unnest(observed) as observed, unnest(fitted) as fitted
     from model_curves
@@ -22,8 +23,8 @@ CURVES = """
 
 
 def run_chart(subscriber_id: int, run: str, title: str, results: Results) -> Chart:
-    rows = results.rows(RUNS, subscriber_id=subscriber_id)
-    runs = rows.frame[rows.frame.run == run]
+    rows = results.rows(RUNS, subscriber_id=subscriber_id, run=run)
+    runs = rows.frame
     traces = [
         charts.dotted_line(curve.length, curve.at_least, f"q = {q:g}", colour)
         for q, curve, colour in charts.series(runs, "q")
@@ -35,8 +36,8 @@ def run_chart(subscriber_id: int, run: str, title: str, results: Results) -> Cha
 
 
 def gap_chart(subscriber_id: int, side: str, title: str, results: Results) -> Chart:
-    rows = results.rows(GAPS, subscriber_id=subscriber_id)
-    gaps = rows.frame[rows.frame.side == side]
+    rows = results.rows(GAPS, subscriber_id=subscriber_id, side=side)
+    gaps = rows.frame
     traces = [
         charts.line(curve.gap_s / 60, curve.at_least, f"q = {q:g}", colour)
         for q, curve, colour in charts.series(gaps, "q")
@@ -137,9 +138,36 @@ def error_chart(subscriber_id: int, results: Results) -> Chart:
     )
 
 
+def own_hours_chart(subscriber_id: int, results: Results) -> Chart:
+    rows = results.rows(
+        """
+        select unnest(range(0, 24, 2)) as hour, unnest(hour_ratios) as rate_ratio
+        from context_fits
+        where subscriber_id = $subscriber_id and reason is null
+        """,
+        subscriber_id=subscriber_id,
+    )
+    hours = rows.frame
+    return Chart(
+        "Their own hours",
+        "Their rate against everybody's at that hour. With few calls it stays near 1.",
+        rows,
+        charts.figure(
+            [charts.dotted_line(hours.hour + 1, hours.rate_ratio)],
+            charts.axis("Hour", range=[0, 24], dtick=3),
+            charts.axis("Multiple of the usual rate", rangemode="tozero"),
+            shapes=[charts.rule(y=1)],
+        ),
+    )
+
+
 def sections_for(subscriber_id: int) -> list[Section]:
     return [
-        pictures(partial(fit_chart, subscriber_id), partial(error_chart, subscriber_id)),
+        pictures(
+            partial(fit_chart, subscriber_id),
+            partial(error_chart, subscriber_id),
+            partial(own_hours_chart, subscriber_id),
+        ),
         pictures(
             partial(run_chart, subscriber_id, "e_h", "Runs of high activity"),
             partial(run_chart, subscriber_id, "e_l", "Runs of low activity"),

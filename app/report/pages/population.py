@@ -57,7 +57,29 @@ def run_length_chart(scale: str, caption: str, results: Results) -> Chart:
     caption += f" The paper's exponent is {slopes['paper']} (dashed)."
     if slopes["this_log"] and slopes["verdict"]:
         caption += f" That of Weibull callers here is {slopes['this_log']:.1f}, {TAILS[slopes['verdict']]}."
-    return Chart(f"Burst sizes, {scale} threshold", caption, rows, charts.figure(traces, x, y, 320))
+    return Chart(f"Runs, {scale} thresholds", caption, rows, charts.figure(traces, x, y, 320))
+
+
+def size_chart(results: Results) -> Chart:
+    rows = results.rows("""
+        select n_calls, count(*) as n_bursts
+        from bursts
+        semi join (from subscribers where is_fully_logged) using (subscriber_id)
+        group by n_calls
+        order by n_calls
+    """)
+    sizes = rows.frame
+    return Chart(
+        "Bursts by size",
+        "At this file's own threshold, for all fully logged subscribers.",
+        rows,
+        charts.figure(
+            [charts.dots(sizes.n_calls, sizes.n_bursts)],
+            charts.log_axis(f"{results.nouns} in the burst", sizes.n_calls),
+            charts.log_axis("Bursts", sizes.n_bursts),
+            height=320,
+        ),
+    )
 
 
 def mean_gap_chart(results: Results) -> Chart:
@@ -123,7 +145,7 @@ def comparison_chart(results: Results) -> Chart:
         select model, not_rejected_share, median_area, median_held_out_gain
         from model_comparison
         where n_tested > 0
-        order by list_position(['threshold', 'likelihood', 'best'], model)
+        order by list_position(['threshold', 'likelihood', 'best', 'context'], model)
     """)
     models = rows.frame
     measures = {
@@ -131,7 +153,7 @@ def comparison_chart(results: Results) -> Chart:
         "Median area (less is closer)": (models.median_area, ".3f"),
         "Held-out gain over Weibull (nats per gap)": (models.median_held_out_gain, "+.3f"),
     }
-    colours = models.model.map(charts.MODEL_COLOURS).tolist()
+    colours = [charts.MODEL_COLOURS.get(model, charts.GOLD) for model in models.model]
     return Chart(
         "Three measures of fit",
         "A pass rate alone does not rank models: one that fits loosely can be hard to reject.",
@@ -245,10 +267,10 @@ def parameter_chart(parameter: str, panel: str, results: Results) -> Chart:
 
 SECTIONS = [
     opening,
+    pictures(size_chart, mean_gap_chart),
     pictures(
         partial(run_length_chart, "fixed", "Figure 2A."),
         partial(run_length_chart, "scaled", "Figure 2B, at q mean gaps."),
-        mean_gap_chart,
     ),
     pictures(
         memoryless_chart,
@@ -275,7 +297,7 @@ SECTIONS = [
         listing(
             "Models",
             "Among the subscribers whom each was fitted to.",
-            "from model_comparison order by model desc",
+            "select * exclude (n_not_rejected) from model_comparison order by median_held_out_gain",
         ),
     ),
 ]

@@ -1,0 +1,29 @@
+-- One row per subscriber with a likelihood fit, split of their days and parameter: is it the same on both sides?
+-- Each side is fitted alone. Its errors take days as the units, so they hold where the two-state model is wrong.
+-- build: table per subscriber, costly
+with sides as (
+    select
+        *,
+        unnest(['halves', 'weekend']) as split,
+        unnest([list_transform(day_sizes, lambda size, i: 2 * i > len(day_sizes)), on_weekend]) as is_second
+    from gap_lists
+    semi join (from likelihood_fits where fit.reason is null) using (subscriber_id)
+),
+
+compared as (
+    select subscriber_id, split, unnest(compare_days(gaps, day_sizes, is_second, tick_s), recursive := true)
+    from sides
+    where split = 'halves' or has_real_dates()
+)
+
+select
+    subscriber_id,  -- Whose days they are.
+    split,  -- halves: the earlier half of their days against the later. weekend: weekdays against Saturdays and Sundays.
+    parameter,  -- lambda_b, lambda_n, p_nb or p_bn.
+    first::float as first,  -- Its value on the earlier half, or on weekdays.
+    second::float as second,  -- Its value on the later half, or at weekends.
+    change::float as change,  -- ln(second / first) for a rate. For a probability, the difference of the log-odds.
+    p_value::float as p_value,  -- Two-tailed, that there is no change.
+    reason  -- Why there is no test; NULL if there is one.
+from compared
+order by subscriber_id, split, parameter
