@@ -16,11 +16,26 @@ TERMS = {
     "incoming": "Incoming",
     "callee": "Whom they called",
 }
-SPLITS = {"halves": ("Later half over earlier", BLUE), "weekend": ("Weekends over weekdays", ORANGE)}
+SPLITS = {"halves": ("Later half against earlier", BLUE), "weekend": ("Weekends against weekdays", ORANGE)}
 
 
 def opening(results: Results) -> Blocks:
     yield lead(*findings(results, "context"))
+
+
+def cause_chart(results: Results) -> Chart:
+    rows = results.rows("select cause, share from context_causes where share > 0 order by share desc, cause")
+    causes, labels = rows.frame, {"texttemplate": "%{x:.0%}", **charts.LABELS_ABOVE}
+    return Chart(
+        "What makes them bursty",
+        "Rhythm has first claim on what two causes could explain, and hanging up has second.",
+        rows,
+        charts.figure(
+            [charts.bars(causes.share, causes.cause.map(TERMS), orientation="h", **labels)],
+            charts.share_axis("Share of the gain over steady calling", range=[0, 1.15]),
+            charts.names_axis(autorange="reversed"),
+        ),
+    )
 
 
 def credit_chart(results: Results) -> Chart:
@@ -140,10 +155,10 @@ def group_chart(results: Results) -> Chart:
 
 SECTIONS = [
     opening,
-    pictures(credit_chart, gain_chart),
+    pictures(cause_chart, credit_chart, gain_chart),
     pictures(
         partial(effect_chart, "lag", "Time since the last one", "Against the mean rate."),
-        partial(effect_chart, "hour", "Hour of the day", "Against the mean rate, on weekdays."),
+        partial(effect_chart, "hour", "Hour of the day", "On weekdays, once the day's first is made."),
         partial(effect_chart, "hang_up", "Time since hanging up", "Against a call that ended long ago."),
         title="What moves the rate",
         about="Each with all else held, and with its 95% interval.",
