@@ -137,9 +137,8 @@ def median_and_interval(values: Floats) -> tuple[float, float, float]:
     """The interval is between two of the values. It takes 6 to have one of 95%."""
     ordered, n = np.sort(values), len(values)
     beyond = int(np.sum(bdtr(np.arange(n), n, 0.5) <= 0.025))
-    return float(np.median(values)), *(
-        (ordered[beyond - 1], ordered[-beyond]) if beyond else (math.nan, math.nan)
-    )
+    low, high = (ordered[beyond - 1], ordered[-beyond]) if beyond else (math.nan, math.nan)
+    return float(np.median(values)), low, high
 
 
 def mean_and_interval(values: Floats) -> tuple[float, float, float]:

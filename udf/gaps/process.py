@@ -51,7 +51,7 @@ def add_moments(quantiles: Floats, opens_day: Bools, time_s: Floats, rows: Float
 
 def given_covariance(totals: Floats, covariance: Floats) -> ProcessTest:
     """The statistic as a scaled chi-squared variable of the same mean and variance (Satterthwaite)."""
-    return _verdict(totals @ totals, np.trace(covariance), np.sum(covariance**2), 1e6)
+    return _verdict(np.sum(totals**2), np.trace(covariance), np.sum(covariance**2), 1e6)
 
 
 def given_replicas(totals: Floats, replicas: Floats) -> ProcessTest:
@@ -62,7 +62,7 @@ def given_replicas(totals: Floats, replicas: Floats) -> ProcessTest:
     excess, covariance = totals - replicas.mean(axis=0), np.cov(replicas.T)
     trace = np.trace(covariance)
     squares = (np.sum(covariance**2) - trace**2 / (n - 1)) * (n - 1) ** 2 / ((n - 2) * (n + 1))
-    return _verdict(excess @ excess * n / (n + 1), trace, max(squares, trace**2 / N_MOMENTS), n - 1)
+    return _verdict(np.sum(excess**2) * n / (n + 1), trace, max(squares, trace**2 / N_MOMENTS), n - 1)
 
 
 def _verdict(statistic: float, trace: float, trace_of_square: float, n_draws: float) -> ProcessTest:
