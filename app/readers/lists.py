@@ -14,6 +14,7 @@ from calltide.readers.layout import decimal_mark
 from calltide.readers.numbers import canonical_numbers
 from calltide.readers.options import ReadOptions
 from calltide.readers.samples import Samples
+from calltide.readers.survey import check_options
 from calltide.readers.text import Arrow
 from calltide.readers.vocabulary import COLUMN_NAMES, LIST_NAMES, plain
 
@@ -51,24 +52,23 @@ def read_attributes(con: Connection, path: Path, options: ReadOptions) -> Arrow:
         people = f"(select line, id as spelling from list_cells where place = {number})"
         numbers = canonical_numbers(con, f"(select distinct spelling from {people})", options)
         facts = " union all ".join(
-            f"""select spelling, number, {literal(table.label(place))} as attribute, value, '{kind}' as kind
-            from {people} join {numbers} using (spelling) left join ({values}) using (line)
-            where number notnull"""
+            f"""select spelling, number, value, {literal(table.label(place))} as attribute, '{kind}' as kind
+            from {people} join {numbers} using (spelling) left join ({values}) using (line)"""
             for place in range(table.body.width)
             if place != number and (not table.body.header or table.body.header[place])
             for kind, values in [_values(con, table, place, options)]
         )
-        con.execute(f"create or replace temp table list_cells as {facts}")
-        clashes = "select number, attribute from list_cells group by all having min(value) <> max(value)"
-        for who, what in con.execute(f"{clashes} order by all limit 1").fetchall():
-            raise CalltideError(f"{who} has rows that disagree on {what!r}. Keep one row for each number.")
-        return con.sql("""
-            select min(spelling) as spelling, attribute, max(value) as value, kind from list_cells
-            group by number, attribute, kind order by all""").to_arrow_table()
+        found = con.sql(rules.apply(facts, "attributes_given")).to_arrow_table()
+        for row in found.filter(found["contradicted"].is_valid())[:1].to_pylist():
+            raise CalltideError(
+                "{contradicted} has rows that disagree on {attribute!r}. Keep one.".format(**row)
+            )
+        return found.drop_columns("contradicted")
 
 
 def _load(con: Connection, path: Path, options: ReadOptions, least: int) -> Table:
     """Fills `list_cells` with each cell's `line`, `place` and text (`id`), which is NULL if it is blank."""
+    check_options(con, options)
     container, head = next(iter(containers.heads(con, path, options.encoding, is_list=True)), (None, []))
     if container and least == 1 and container.separator.startswith(" "):  # Numbers hold spaces.
         container = replace(container, separator=",")
@@ -85,7 +85,7 @@ def _load(con: Connection, path: Path, options: ReadOptions, least: int) -> Tabl
         for row in full[:20]
         if {*map(plain, row[1])} & {*_NUMBER_NAMES} and not any(map(header.is_value, row[1]))
     ]
-    has_digits = [bool(re.search(r"\d", "".join(cells[:2]))) for _, cells in full]
+    has_digits = [bool(re.search(r"\d", cells[0]) or any(map(header.is_value, cells))) for _, cells in full]
     if named or full[0][0] == 0 or (not has_digits[0] and (least > 1 or all(has_digits[1:] or [False]))):
         table = header.below(container, head, head.index((named or full)[0]))
     else:

@@ -33,6 +33,9 @@ Run = Callable[[Callable[[Connection, Any], Any], list[Any]], list[Any]]
 _FEW_ROWS = 10  # A file this short may be mostly footer, so it is judged together with the other files.
 _LARGE_BYTES = 20_000_000  # Files of one layout are read together, about so many bytes at a time.
 _CELLS = "from cells"
+# Columns that say nothing without one of these roles, and are not worth storing then.
+_NEEDS = dict.fromkeys(["part", "logged_by_caller"], {"other"}) | {"ring_s": {"answer"}, "cell": {"cell"}}
+_NEEDS |= {"call_key": {"call_id"}, "is_forwarded": {"parent_id"}}
 
 
 class Staged(NamedTuple):
@@ -125,8 +128,9 @@ def stage_all(
 
 def parsed_rows(staged: Sequence[Staged]) -> str:
     """A query for the rows of all that `stage_all` gave. parsed_rows.sql lists its columns."""
-    queries = dict.fromkeys(file.query for file in staged if file.query) or [
-        rules.apply("select 1", "no_rows")
+    queries = [
+        rules.apply("select 1", "no_rows"),
+        *dict.fromkeys(file.query for file in staged if file.query),
     ]
     return " union all by name ".join(f"({query})" for query in queries)
 
@@ -171,6 +175,8 @@ def _parsing(group: list[Input], folder: Path) -> Scan:
     """Large Parquet is read where it lies each time, which costs less than a copy."""
     is_large = group[0].table.container.kind == "Parquet" and sum(map(_size, group)) * 4 > _LARGE_BYTES
     query = rules.apply(_judged(group), "parsed_rows", **group[0].layout.values)
+    idle = [name for name, roles in _NEEDS.items() if not group[0].roles.keys() & roles]
+    query = f"select columns(lambda name: not list_contains({idle}, name)) from ({query})"
     return _scan(group, query, None if is_large else folder.absolute() / f"rows-{group[0].index}.parquet")
 
 
@@ -259,7 +265,13 @@ def _lay_out_all(
     queries = [words_query(g[0].table, g[0].roles, f"select {g[0].layout.cells} {_CELLS}") for g in worded]
     for group, rows in zip(worded, run(fetch, list(map(_scan, worded, queries))), strict=True):
         for each in group:
-            each.layout = replace(each.layout, meanings=tuple(Meaning(*row) for row in rows or [[""]]))
+            each.layout = replace(
+                each.layout,
+                meanings=(
+                    Meaning(" "),
+                    *(Meaning(*row) for row in rows if row[1] is not None or any(row[2:])),
+                ),
+            )
     return groups
 
 

@@ -5,9 +5,10 @@ with timed as (
     select
         day,
         epoch(instant) as start_s,
-        lag(epoch(instant) + duration_s) over (partition by day, caller_id order by call_id) as previous_end_s
+        if(lag(day) over in_turn = day, lag(epoch(instant) + duration_s) over in_turn, null) as previous_end_s
     from calls
     where duration_s is not null
+    window in_turn as (partition by caller_id order by call_id)
 )
 
 select

@@ -20,7 +20,7 @@ numerals as (
         *,
         -- Times on a clock are many, and are spared the search.
         case when not contains(this_rest, ':')
-            then trim(translate(this_rest, '０１２３４５６７８９−' || chr(160) || chr(8239), '0123456789-  '))
+            then trim(translate(this_rest, '０１２３４５６７８９．，−' || chr(160) || chr(8239), '0123456789.,-  '))
         end as _numeral
     from texts
 ),

@@ -8,7 +8,8 @@ with spans as (
                 then coalesce(duration_number, 0) * 60 + try_cast(seconds_cell as double)
             when duration_number is not null
                 then if($unit_s = 1, duration_number, round(duration_number * $unit_s::double, 3))
-            when duration_rest like '%:%:%' then epoch(try_cast(replace(duration_rest, ',', '.') as interval))
+            when duration_rest like '%:%:%'
+                then epoch(try_cast(replace(replace(duration_rest, ', ', ' '), ',', '.') as interval))
             -- m:ss
             when contains(duration_rest, ':') then try_cast(split_part(duration_rest, ':', 1) as double) * 60
                 + if(duration_rest ^@ '-', -1, 1) * epoch(try_cast('0:0:' || replace(split_part(duration_rest, ':', 2), ',', '.') as interval))

@@ -1,4 +1,4 @@
--- The columns that parsed_rows.sql gives the engine, for a build with no new input.
+-- The columns that parsed_rows.sql gives the engine, with no rows. It fills in those that an input leaves out.
 select
     null::bigint as source_index, null::bigint as line, null::smallint as part, null::varchar as caller,
     null::varchar as callee, null::boolean as logged_by_caller, null::timestamp as instant, null::timestamp as started_at,

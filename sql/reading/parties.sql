@@ -15,7 +15,7 @@ select
     case
         when _is_first_calling is not true or tower_id is null then null
         -- Tidying costs more than all the rest of a row, so a cell that ends in a digit is spared it.
-        when tower_id >= '0' and tower_id[-1] between '0' and '9' and not suffix(tower_id, '.0') then tower_id
+        when tower_id >= '0' and right(tower_id, 1) between '0' and '9' and not suffix(tower_id, '.0') then tower_id
         when not list_contains($blank, lower(trim(tower_id)))
             then regexp_replace(nfc_normalize(trim(tower_id)), '^(\d+)\.0$', '\1')
     end as cell

@@ -16,7 +16,8 @@ select
             || case flaw
                 when 'unreadable duration' then 'Check that --duration names the right column.'
                 when 'unreadable direction'
-                    then 'A direction is a word such as in, out or missed. Name its column with --direction.'
+                    then 'A direction is a word such as in, out or missed. Name its column with --direction. '
+                        || 'If it holds 1 and 0, rename it "outgoing" or "incoming", after what 1 means.'
                 else 'Check the column with --start, or give its spelling with --time-format'
                     || coalesce(' (one reads ''' || start_text[:40] || ''')', '') || '.'
             end

@@ -1,17 +1,20 @@
 -- The one grammar for a time written out: a date of three fields in any usual order, with a clock anywhere in it or none.
 -- Gives the wall-clock time in `_stray` and, where it is stated, its seconds ahead of UTC.
 with plain as (
-    select *, trim(translate(strip_accents(_stray), '０１２３４５６７８９：／－　' || chr(160) || chr(8239) || chr(9), '0123456789:/-    ')) as _plain
+    select *, trim(translate(strip_accents(_stray), '０１２３４５６７８９：／－．＋　' || chr(160) || chr(8239) || chr(9), '0123456789:/-.+    ')) as _plain
     from previous
 ),
 
--- 20240521T1305 and 2024-05-21 13.05 get the usual marks.
+-- 21MAY2024:13:05:00, 20240521T1305 and 2024-05-21 13.05 get the usual marks.
 marked as (
     select
         *,
         regexp_replace(
             regexp_replace(
-                regexp_replace(_plain, '^(\d{8}[-T _]?|\d{4}-\d\d-\d\d[T _])(\d\d)(\d\d)(\d\d)?', '\1 \2:\3:\4'),
+                regexp_replace(
+                    regexp_replace(_plain, '^(\d+\W?[A-Za-z]{3}\W?\d+):(\d\d:\d\d:)', '\1 \2'),
+                    '^(\d{8}[-T _]?|\d{4}-\d\d-\d\d[T _])(\d\d)(\d\d)(\d\d)?', '\1 \2:\3:\4'
+                ),
                 '^([^:]*?\d[-T _])(\d\d?)[.h](\d\d)(?:\.(\d\d)|$|([^\d.]))', '\1\2:\3:\4\5'
             ),
             '^(\d{4})(\d\d)(\d\d)(\D|$)', '\1-\2-\3\4'

@@ -1,10 +1,14 @@
 """The files that go beside a log."""
 
+import json
+from datetime import datetime
+
 import pytest
 
 from calltide.errors import CalltideError
 from calltide.readers.lists import read_attributes, read_numbers
 from calltide.readers.options import ReadOptions
+from tests.reader.saving import workbook
 
 
 @pytest.mark.parametrize(
@@ -38,3 +42,10 @@ def test_a_number_may_repeat_but_not_contradict_itself(con, write):
     assert len(read_attributes(con, write(text.format("gold")), ReadOptions())) == 1
     with pytest.raises(CalltideError, match="02079460001 has rows that disagree on 'plan'"):
         read_attributes(con, write(text.format("tin")), ReadOptions())
+
+
+def test_attributes_in_a_workbook_or_in_json(con, write):
+    rows = [["customer", "spend 2024", "joined"], [712, 1.5, datetime(2024, 5, 21)]]
+    for saved in (workbook(rows), json.dumps([dict(zip(*rows, strict=True))], default=str)):
+        table = read_attributes(con, write(saved), ReadOptions())
+        assert table.to_pydict()["value"] == ["2024-05-21", "1.5"]

@@ -1,3 +1,4 @@
+import re
 from datetime import datetime
 
 import pytest
@@ -30,6 +31,7 @@ WALL_CLOCK = [
     "21 de mayo de 2024 13:05",
     "21 mai 2024 à 13:05",
     "Tue May 21 13:05:00 2024",
+    "21MAY2024:13:05:00",
     "20240521 1305",
     "20240521130500",
     "20240521T130500",
@@ -46,13 +48,16 @@ OFFSETS = [
 ]
 
 
-@pytest.mark.parametrize("text", WALL_CLOCK + OFFSETS)
-def test_a_spelling_reads_the_same_as_the_usual_one_and_as_a_stray_one(read, text):
-    for result in (read(log(text)), read(log(*["2024.05.01 00:00:01"] * 300, text))):
-        last = result.rows[-1]
-        assert last.started_at == datetime(2024, 5, 21, 13, 5)
-        assert last.instant == datetime(2024, 5, 21, 17 if text in OFFSETS else 13, 5)
-        assert result.staged.has_local_time
+def test_a_spelling_reads_the_same_as_the_usual_one_and_as_a_stray_one(read):
+    texts = WALL_CLOCK + OFFSETS
+    rows = read(log(*["2024.05.01 00:00:01"] * 300, *texts)).rows[300:]
+    for text in texts:
+        alone = read(log(text))
+        assert alone.staged.has_local_time
+        rows += alone.rows
+    for text, row in zip(texts * 2, rows, strict=True):
+        assert row.started_at == datetime(2024, 5, 21, 13, 5), text
+        assert row.instant == datetime(2024, 5, 21, 17 if text in OFFSETS else 13, 5), text
 
 
 @pytest.mark.parametrize(
@@ -117,6 +122,15 @@ def test_a_time_of_day_kept_as_a_number(read):
 )
 def test_a_given_pattern(read, pattern, text):
     assert starts(read(log(text), time_format=pattern)) == ["2024-01-02 10:00:00"]
+
+
+@pytest.mark.parametrize("text", ["01/02/2024 10.05.07", "1.2.24 10:05:07 AM", "01-02-2024 10:05:07+01:00"])
+def test_the_advice_on_an_unclear_order_gives_either_date(read, text):
+    with pytest.raises(CalltideError) as refusal:
+        read(log(text))
+    patterns = re.findall("--time-format '(.*?)'", str(refusal.value))
+    found = [starts(read(log(text), time_format=pattern))[0] for pattern in patterns]
+    assert found == ["2024-02-01 10:05:07", "2024-01-02 10:05:07"]
 
 
 def test_the_whole_column_settles_the_order(read):
