@@ -1,4 +1,4 @@
-"""Reading a clean file into `calls`, against a bare CREATE TABLE AS from it, and an untidy file against it."""
+"""Reading a clean file into `calls`, against a bare CREATE TABLE AS, and an untidy file against it."""
 
 import shutil
 from collections.abc import Iterator

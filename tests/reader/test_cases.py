@@ -62,8 +62,6 @@ def test_case(build, name):
         ("friends_family", {}, 231_177),
         ("manufacturing_email/ia-radoslaw-email.edges", {"start": 4}, 82_927),
         ("nodobo/calls.csv", {}, 13_035),
-        ("vast2008/cdr.csv", {}, 9_834),
-        ("vast2008/CellPhoneCallRecords.csv", {}, 9_834),
     ],
 )
 def test_every_row_of_a_public_log_is_kept_or_excluded(build, name, options, n_rows):
@@ -79,10 +77,11 @@ def test_two_spellings_of_a_public_log_give_the_same_calls(build):
         join subscribers a on a.subscriber_id = caller_id join subscribers b on b.subscriber_id = callee_id
         order by call_id"""
     first, second = (
-        build(shared_path(f"data/vast2008/{name}"), only=["calls"]).execute(query).fetchall()
+        (con.execute(query).fetchall(), column(con, "select reason from excluded_rows"))
         for name in ("cdr.csv", "CellPhoneCallRecords.csv")
+        for con in [build(shared_path(f"data/vast2008/{name}"), only=["calls"])]
     )
-    assert len(first) == 9_830
+    assert (len(first[0]), first[1]) == (9_830, ["unanswered"] * 4)
     assert first == second
 
 
