@@ -25,7 +25,7 @@ from calltide.readers.text import Arrow, Row
 
 HEAD_ROWS = 250
 _BLOCK_CHARACTERS, _BLOCK_ROWS = 1 << 21, 50_000
-_RECORD = "rtrim(c0, ' ,')"  # A line of JSON.
+_RECORD = "if(suffix(c0, '}'), c0, rtrim(c0, ' ,'))"  # A line of JSON.
 
 
 @dataclass(frozen=True)
@@ -264,7 +264,7 @@ def cells(con: Connection, alike: Sequence[Container], body: Body, columns: Sequ
     else:
         values = ", ".join(f"_values[{n}] as c{column}" for n, column in enumerate(columns, 1))
         rows = f"""select *, {values} from (select file_index, line, null as n_cells, c0 as _c0,
-            ltrim(c0) as _first_cell,
+            c0 as _first_cell,
             {_json_cells([body.header[c] for c in columns])} as _values from blocks)"""
         stream = _streaming(con, alike, _LINES, [0])
     rows = rules.apply(rows, "rows", first_line=body.first_line, width=body.width, comment=text.COMMENT)

@@ -64,8 +64,8 @@ def role_cells(table: Table, roles: Roles, end_is_clock: bool = False) -> str:
         {start[0]} as start_cell, {start[1]} as start_clock, {end[0]} as end_cell, {end[1]} as end_clock,
         {cells("answer")[0]} as answer_cell, {_NO_TEXT} as answer_clock, {cells("cell")[0]} as tower_cell,
         {duration[0]} as duration_cell, {duration[1]} as seconds_cell, {cells("device")[0]} as device_cell,
-        {cells("parent_id")[0]} as parent_cell, [{"::varchar, ".join(cells("call_id"))}] as call_ids,
-        concat_ws(chr(31), {", ".join(words)}) as words"""
+        {cells("parent_id")[0]} as parent_cell, {cells("call_id")[0]} as call_cell,
+        {cells("call_id")[1]} as leg_cell, concat_ws(chr(31), {", ".join(words)}) as words"""
 
 
 def _worded(roles: Roles) -> list[int]:

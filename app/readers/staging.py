@@ -265,13 +265,7 @@ def _lay_out_all(
     queries = [words_query(g[0].table, g[0].roles, f"select {g[0].layout.cells} {_CELLS}") for g in worded]
     for group, rows in zip(worded, run(fetch, list(map(_scan, worded, queries))), strict=True):
         for each in group:
-            each.layout = replace(
-                each.layout,
-                meanings=(
-                    Meaning(" "),
-                    *(Meaning(*row) for row in rows if row[1] is not None or any(row[2:])),
-                ),
-            )
+            each.layout = replace(each.layout, meanings=tuple(Meaning(*row) for row in rows or [[""]]))
     return groups
 
 

@@ -114,7 +114,9 @@ def _regular(block: str, separator: str, quoted_time: str = r'"\g<0>"') -> str:
         return re.sub(f'[{separator}] +"', separator + '"', block) if ' "' in block else block
     if separator == WHOLE_LINES:
         return block
-    block = re.sub("  +", " ", block.replace("\t", " ")).replace("\n ", "\n").replace(" \n", "\n").strip(" ")
+    block = block.replace("\t", " ")
+    block = re.sub("  +", " ", block) if "  " in block else block
+    block = block.replace("\n ", "\n").replace(" \n", "\n").strip(" ")
     if separator == SPACES_OUTSIDE_TIMES and ":" in block:
         return re.sub(r'(?<!\S)\d+[-/.]\w+[-/.]\d+ \d+:[^\s"]+(?: [AP]M)?(?!\S)', quoted_time, block)
     return block

@@ -21,7 +21,7 @@ class Format:
     patterns: dict[str, str] = field(default_factory=dict)
     codes: dict[str, str] = field(default_factory=dict)
     says: str = ""
-    call_ids: str = ".+"
+    call_ids: str = r".*\d.*"
     menus: list[str] = field(default_factory=list)
     time_format: str | None = None
     other_rows: bool = False

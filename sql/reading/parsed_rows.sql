@@ -14,10 +14,11 @@ select
     coalesce(says_text, false) as is_text,  -- Whether it is a text.
     coalesce(says_text and $is_by_minute and second(start_local) = 0, false)
         as is_text_by_minute,  -- Whether it is one in an input with no seconds.
-    md5_number_lower(list_filter(
-        call_ids, lambda id: regexp_full_match(id, $call_id_pattern) and not list_contains($blank, lower(id))
-    )[1])::ubigint as call_key,  -- A hash of the id that a switchboard gives to all the legs of a call.
-    coalesce(not list_contains($blank, lower(parent_cell::varchar)), false) as is_forwarded,  -- Whether the leg says that it continues another.
+    md5_number_lower(case
+        when regexp_full_match(call_cell::varchar, $call_id_pattern) then call_cell::varchar
+        when regexp_full_match(leg_cell::varchar, $call_id_pattern) then leg_cell::varchar
+    end)::ubigint as call_key,  -- A hash of the id that a switchboard gives to all the legs of a call.
+    coalesce(regexp_full_match(parent_cell::varchar, $call_id_pattern), false) as is_forwarded,  -- Whether the leg says that it continues another.
     reason::varchar as reason,  -- Why the row alone shows that it is no call.
     if(flaw ^@ 'unreadable', flaw, null) as tally_fault,  -- These three are for tallies.sql alone.
     doubt as tally_doubt,
