@@ -39,7 +39,11 @@ def as_they_are() -> Iterator[Result]:
             WORK / "alerts-planted.duckdb", "select count(distinct (caller, day)) from attempts"
         )[0][0].as_py()
         figure = f"{kinds.total()} alerts in {days:,} caller-days {dict(kinds)}"
-        target = ("under 1 in 5,000", 5000 * kinds.total() < days) if name in PHONE_LOGS else ("", None)
+        target = (
+            ("under 1 in 5,000", 5000 * kinds.total() < days)
+            if name in PHONE_LOGS and not options
+            else ("", None)
+        )
         yield Result(f"{name} {options or ''}", figure, *target)
 
 

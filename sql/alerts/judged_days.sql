@@ -13,7 +13,7 @@ with measured as (
         reach >= many and (n_to_new >= n_attempts / 3 or reach >= 4 * many) as calls_strangers,
         n_to_new_answered / nullif(n_to_new, 0) as answered_share,
         n_called_back <= n_new / if(reach >= 3 * many, 2, 4) as is_one_way,
-        n_to_new_at_night * n_sendings / n_attempts >= 15 * rush and n_new >= 3 and n_new >= 5 * usual_new
+        n_new >= 3 and n_to_new_at_night * reach / n_new >= 12 * rush and n_new >= 5 * usual_new
             and n_at_night >= 5 * usual_at_night and n_attempts >= 2 * usual_attempts as has_changed
     from suspect_signs
 ),

@@ -4,7 +4,7 @@
 -- On a clock of seconds, rows with one start and no duration are one message to several people: a sending.
 -- build: internal table per day
 with busy as (
-    select * from dialling_days where n_attempts >= 15
+    select * from dialling_days where n_attempts > 15 or n_at_night >= 12
 ),
 
 sendings as (
@@ -58,4 +58,4 @@ select
     n_hours >= 20 and longest_pause_s < 9000 as is_sleepless  -- Whether it never paused for two and a half hours.
 from signs
 join busy using (day, number_key)
-where n_callees >= 25 or n_at_night >= 15 or is_clockwork or is_sleepless
+where n_callees >= 25 or n_at_night >= 12 or is_clockwork or is_sleepless
