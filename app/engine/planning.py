@@ -31,14 +31,16 @@ def with_inputs(targets: Iterable[str]) -> list[Step]:
 
 
 def plan(only: list[str] | None) -> list[Step]:
-    """The steps for these tables, or for all. Views and macros cost nothing, so those that can be made are.
+    """The steps for these tables, or for all.
 
-    One that `gathers` is always made, from the inputs that are built.
+    Views, macros and findings cost little, so those that can be made are. One that `gathers`
+    is always made, from the inputs that are built.
     """
     public = [name for name in FILES if step(name).place != "inline"]
     targets = [*(each.name for each in steps_with("always")), *(only or public)]
-    needed = with_inputs(targets)
-    free = [name for name in public if tables_under(name) <= {each.name for each in needed}]
+    needed = {each.name for each in with_inputs(targets)}
+    cheap = [name for name in public if step(name).kind != "table" or name.endswith("_findings")]
+    free = [name for name in cheap if all(tables_under(need) <= needed for need in step(name).needs)]
     steps = with_inputs([*targets, *free])
     for each in with_inputs(each.name for each in steps_with("gathers")):
         built = {other.name for other in steps}
