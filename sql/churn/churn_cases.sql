@@ -16,6 +16,7 @@ labels as (
 select
     subscriber_id,  -- The subscriber.
     cutoff_id,  -- The cut-off.
+    last_call_day,  -- The day of their last call before it.
     cutoff,  -- The first day that features do not see.
     history_start,  -- First day of the two windows before it.
     window_start,  -- First day of the last window.

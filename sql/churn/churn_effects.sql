@@ -2,7 +2,11 @@
 -- Related features share their effect, so read their curves together.
 -- build: table
 select
-    point.feature,  -- The feature's column in churn_features.
-    point.value,  -- A value of it.
-    point.log_odds  -- What that value adds to the log odds of churning, against the median of those who stay.
+    point.feature,  -- The feature's column in churn_features, or the name of an attribute.
+    point.value,  -- A value of it. A date is given as days before the cut-off.
+    point.log_odds,  -- What that value adds to the log odds of churning, against what is typical of those who stay.
+    point.feature_set,  -- The first feature set that includes the feature.
+    point.segment,  -- Whose scores the curve is behind. NULL for everyone's, where those still calling have no model of their own.
+    point.category,  -- An attribute's category. A row with no value, no category and no blank stands for the rare ones.
+    point.is_blank  -- Whether the row is for those with nothing given for the attribute.
 from (select unnest(study.curves) as point from churn_study)

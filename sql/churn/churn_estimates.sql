@@ -1,4 +1,4 @@
--- One row per metric of a feature set, and per gain over the set before it, with its bootstrap interval.
+-- One row per metric of a model, and per gain over its baseline, with its bootstrap interval. A NULL segment is everyone.
 -- build: inline
 select unnest(study.evaluation.estimates, recursive := true)
 from churn_study

@@ -1,17 +1,35 @@
--- What churn prediction found, in plain sentences, or why it was skipped.
+-- What churn prediction found, in plain sentences, or why it was skipped. They name attributes, and never their values.
 -- build: table
-with facts as (
+with labels as (
+    select count(*) as n_labels, count(subscriber_id) as n_labels_found
+    from given_churn
+    left join subscribers using (number)
+),
+
+facts as (
     select
         *,
-        (select count(*) from given_churn) as n_labels,
-        (select count(*) from given_churn semi join subscribers using (number)) as n_labels_found
-    from churn_verdict, churn_span, churn_sample, settings
+        format('{} in the next {}', if(n_labels > 0, 'left', 'made no ' || noun()), counted(churn_silent_days, 'day')) as outcome
+    from churn_verdict, churn_span, churn_sample, labels, settings
+),
+
+attribute_names as (
+    select verdict, count(*) as n_names, string_agg('"' || attribute || '"', ', ' order by attribute) as names
+    from churn_attributes
+    group by verdict
+),
+
+additions as (
+    select 'rpi' as feature_set, 'RPIs' as subject, rpi_verdict as verdict, 'usage and contacts' as baseline from facts
+    union all
+    select 'attributes', 'The attributes', attributes_verdict, 'the log itself' from facts
 ),
 
 sentences as (
     select 1 as rank, 'churn_verdict' as key, format(
-        'Churn was skipped: the log has {:,} logged days{}, and churn_silent_days={} needs {:,}. {}',
-        n_logged, if(verdict = 'collapsed', ' before it collapses', ''), churn_silent_days, (5 * churn_silent_days + 1) // 2,
+        'Churn was skipped: the log has {}{}, and churn_silent_days={} needs {:,}. {}',
+        counted(n_logged, 'logged day'), if(verdict = 'collapsed', ' before it collapses', ''),
+        churn_silent_days, (5 * churn_silent_days + 1) // 2,
         if(n_logged < 3, 'Use a longer log.', format('Try --set churn_silent_days={}.', greatest(n_logged // 4, 1)))
     ) as finding
     from facts
@@ -35,64 +53,110 @@ sentences as (
 
     union all
     select 1, 'churn_verdict', format(
-        'Of {:,} subscribers judged at the test cut-off, {:,} {} in the next {} days. {}: AUC {:.2f} ({:.2f} to {:.2f}), against {:.2f} from days since the last call alone. Its top 10% churned at {:.1f} times the overall rate.',
-        model.n_people, model.n_churners, if(n_labels > 0, 'left', 'made no call'), churn_silent_days,
-        if(verdict = 'ranked', 'The model ranked them better than chance', 'The model did no better than chance, so do not rely on its scores'),
-        model.auc, model.auc_low, model.auc_high, recency.auc, model.lift_top_10pct
+        '{} Of {:,} at the test cut-off, {:,} {}{}.',
+        case still_calling_verdict
+            when 'ranked' then 'Subscribers who are still calling can be ranked by their risk of leaving.'
+            when 'habit' then 'Subscribers who are still calling show no clear warning of leaving: they can be ranked only by how seldom they call, as they could if people left at random.'
+            when 'chance' then 'Subscribers who are still calling cannot be ranked: the model did no better than chance, so do not rely on their scores.'
+            else 'Subscribers who are still calling cannot be ranked with confidence: too few of them left, or stayed, to test the scores.'
+        end,
+        calling.n_people, n_churners, outcome,
+        if(still_calling_verdict = 'too_few', '', format(
+            ', and the AUC was {:.2f} ({:.2f} to {:.2f}), against {}',
+            auc, auc_low, auc_high,
+            if(n_labels > 0 or still_calling_verdict = 'chance', '0.50 for guessing', format('{:.2f} from habit alone', habit_auc))
+        ))
     )
-    from facts, churn_metrics as model, churn_metrics as recency
-    where model.feature_set = 'rpi' and recency.feature_set = 'recency'
+    from facts
+    join churn_segments as calling using (feature_set)
+    where segment = 'still_calling'
 
     union all
-    select 1.5, 'collapse', format(
-        'The whole log falls to under half of its usual callers in its last {:,} logged days, as at the end of a study. That is not churn, so the log is read as ending before them.',
-        n_collapsed
+    select 2, 'collapse', format(
+        'The whole log falls to under half of its usual callers in its last {}, as at the end of a study. That is not churn, so the log is read as ending before them.',
+        counted(n_collapsed, 'logged day')
     )
     from facts
     where n_collapsed > 0
 
     union all
-    select 2, 'rpi_gain', case
-        when rpi_verdict = 'left_out' then 'RPIs add nothing to churn prediction in this log: they did not clearly help at the training cut-offs, so the model leaves them out.'
-        else format(
-            '{}: beyond usage and contacts, they change AUC by {:+.3f} ({:+.3f} to {:+.3f}) and average precision by {:+.3f} ({:+.3f} to {:+.3f}).',
-            case rpi_verdict
-                when 'improve' then 'RPIs improve churn prediction'
-                when 'sharpen' then 'RPIs sharpen the top of the churn ranking, but do not improve it clearly as a whole'
-                when 'harm' then 'RPIs do churn prediction more harm than good in this log'
-                else 'RPIs add nothing clear to churn prediction in this log'
-            end,
-            auc.gain, auc.gain_low, auc.gain_high, ap.gain, ap.gain_low, ap.gain_high
-        )
-    end
-    from churn_verdict, churn_gains as auc, churn_gains as ap
-    where auc.feature_set = 'rpi' and auc.metric = 'auc' and ap.feature_set = 'rpi' and ap.metric = 'average_precision'
+    select 3, 'campaign', format(
+        'Of the {:,} highest scores among those still calling, about {:,.0f} ({:,} to {:,}) are expected to {}, against {:,.0f} ({:,} to {:,}) of as many taken at random{}.',
+        n_targeted, size.n_expected, n_expected_low, n_expected_high, if(n_labels > 0, 'leave', 'fall silent'),
+        n_at_random, n_at_random_low, n_at_random_high,
+        if(still_calling_verdict = 'habit', ', but largely because they seldom call', '')
+    )
+    from facts, (from churn_campaign order by abs(ln(10 * n_targeted / (select max(n_targeted) from churn_campaign))), n_targeted limit 1) as size
+    where still_calling_verdict in ('ranked', 'habit')
 
     union all
-    select 3, 'drift', format(
-        'The model expected {:,.0f} churners at the test cut-off, not {:,}. The churn rate drifts, so trust the order of the scores more than their size.',
-        n_expected, test_churners
+    select 4, 'everyone', format(
+        'With those who had already gone quiet, {:,} of {:,} {}. Over them all the AUC was {:.2f} ({:.2f} to {:.2f}), {}.',
+        model.n_churners, model.n_people, outcome, model.auc, model.auc_low, model.auc_high,
+        if(verdict = 'ranked', format('and days since the last {} alone give {:.2f}', noun(), recency.auc), 'no better than chance')
+    )
+    from facts
+    join churn_metrics as model using (feature_set)
+    join churn_metrics as recency on recency.feature_set = 'recency'
+
+    union all
+    select if(feature_set = 'rpi', 5, 6), feature_set || '_gain', case
+        when verdict = 'left_out' then subject || ' add nothing to churn prediction in this log: they did not clearly help at the training cut-offs, so the model leaves them out.'
+        else format(
+            '{} {}: beyond {}, they change AUC by {:+.3f} ({:+.3f} to {:+.3f}) and average precision by {:+.3f} ({:+.3f} to {:+.3f}).',
+            subject,
+            case verdict
+                when 'improve' then 'improve churn prediction'
+                when 'sharpen' then 'sharpen the top of the churn ranking, but do not improve it clearly as a whole'
+                when 'harm' then 'do churn prediction more harm than good in this log'
+                else 'add nothing clear to churn prediction in this log'
+            end,
+            additions.baseline, auc.gain, auc.gain_low, auc.gain_high, ap.gain, ap.gain_low, ap.gain_high
+        )
+    end
+    from additions
+    join churn_gains as auc using (feature_set)
+    join churn_gains as ap using (feature_set)
+    where auc.metric = 'auc' and ap.metric = 'average_precision'
+
+    union all
+    select 7, 'attributes_' || verdict, case verdict
+        when 'used' then format('The churn model uses {}.', names)
+        when 'gives_outcome_away' then format('The churn model leaves out {}, which {} away who left, as a status or a closing date does.', names, if(n_names = 1, 'gives', 'give'))
+        else format('The churn model leaves out {}, whose dates come after the cut-offs and could give the outcome away.', names)
+    end
+    from attribute_names
+    where verdict != 'no_help'
+
+    union all
+    select 8, 'drift', format(
+        'The model expected {} at the test cut-off, not {:,}. The churn rate drifts, so trust the order of the scores more than their size.',
+        counted(n_expected, 'churner'), test_churners
     )
     from facts
     where has_drift
 
     union all
-    select 4, 'outlook', format(
-        'Of {:,} subscribers active at the end of the log, about {:,.0f} are expected to churn, and {:,} are more likely to than not.',
-        count(*), stable_sum(score), count(*) filter (score > 0.5)
+    select 9, 'outlook', format(
+        'At the end of the log, churn is expected of about {:,.0f} of the {:,} still calling, and {:,.0f} of the {:,} gone quiet.',
+        stable_sum(if(segment = 'still_calling', score, 0)), count(*) filter (segment = 'still_calling'),
+        stable_sum(if(segment = 'gone_quiet', score, 0)), count(*) filter (segment = 'gone_quiet')
     )
     from churn_scores
     having count(*) > 0
 
     union all
-    select 5, 'unknown_labels', format('{:,} of the {:,} churn labels name a number that is not in the log.', n_labels - n_labels_found, n_labels)
+    select 10, 'unknown_labels', format(
+        '{:,} of the {} {} a number that is not in the log.',
+        n_labels - n_labels_found, counted(n_labels, 'churn label'), if(n_labels - n_labels_found = 1, 'names', 'name')
+    )
     from facts
     where n_labels_found < n_labels
 )
 
 select
     key,  -- A stable name for the finding.
-    cast(row_number() over (order by rank) as integer) as position,  -- Order of reading.
+    cast(row_number() over (order by rank, key desc) as integer) as position,  -- Order of reading.
     finding  -- The sentence.
 from sentences
 order by position

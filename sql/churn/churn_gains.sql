@@ -10,4 +10,4 @@ select
     high as gain_high,  -- Its upper end.
     n_people  -- Subscribers judged.
 from churn_estimates, churn_sample
-where baseline is not null
+where baseline is not null and segment is null

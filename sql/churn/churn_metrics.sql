@@ -2,8 +2,8 @@
 -- Models were chosen and fitted on earlier cut-offs only. Intervals are 95% bootstrap intervals over people.
 -- build: table
 select
-    feature_set,  -- recency, usage, network or rpi. Each includes those before it.
-    list_position(['recency', 'usage', 'network', 'rpi'], feature_set) as position,  -- 1 to 4, in that order.
+    feature_set,  -- recency, usage, network, rpi or, if any were given, attributes. Each includes those before it.
+    list_position(['recency', 'usage', 'network', 'rpi', 'attributes'], feature_set) as position,  -- 1 to 5, in that order.
     any_value(value) filter (metric = 'auc') as auc,  -- Chance that a churner scores above someone who stays. 0.5 is guessing.
     any_value(low) filter (metric = 'auc') as auc_low,  -- Lower end of its interval.
     any_value(high) filter (metric = 'auc') as auc_high,  -- Upper end of its interval.
@@ -22,6 +22,6 @@ select
     n_people,  -- Subscribers judged.
     test_churners as n_churners  -- How many of them churned.
 from churn_estimates, churn_sample
-where baseline is null
+where baseline is null and segment is null
 group by feature_set, n_people, test_churners
 order by position

@@ -14,8 +14,7 @@ contacts as (
         contact_id,
         count(*) as n_calls,
         count(if(is_made, null, 1)) as n_received,
-        count(if(is_made or day < window_start, null, 1)) as n_received_in_window,
-        count(if(is_made or day < quarter_start, null, 1)) as n_received_in_quarter
+        count(if(day < half_start, 1, null)) = 0 as is_new
     from contact_calls
     join churn_cases using (subscriber_id)
     where day >= history_start and day < cutoff
@@ -40,9 +39,8 @@ quiet as (
 select
     subscriber_id,
     cutoff_id,
-    sum(n_received_in_window) as calls_received,
-    sum(n_received_in_quarter) as received_in_quarter,
     count(*) as contacts,
+    count(if(is_new, 1, null)) as new_contacts,
     count(if(n_calls > n_received, 1, null)) as out_degree,
     count(if(n_received > 0, 1, null)) as in_degree,
     count(*) - count(outsiders.contact_id) as logged_contacts,

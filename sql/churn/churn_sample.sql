@@ -9,7 +9,7 @@ with counts as (
         10 as fewest
     from churn_cases
     join churn_cutoffs using (cutoff_id)
-    where role != 'score'
+    where role in ('train', 'test')
 )
 
 select

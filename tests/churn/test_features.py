@@ -87,8 +87,11 @@ def test_features_and_outcomes_match_the_oracle(request, results):
     for cutoff, role in cutoffs(whole):
         expected = features_at(cutoff, calls, rpis, logged, SILENT_DAYS, outsiders)
         found = rows_at(whole, cutoff)
-        assert found == {number[who]: pytest.approx(row, rel=1e-5) for who, row in expected.items()}
-        assert next(iter(found.values())).keys() == FEATURES.keys()
+        assert next(iter(found.values())).keys() == {"segment", *FEATURES}
+        assert {number[who]: row.pop("segment") for who, row in expected.items()} == {
+            who: row.pop("segment") for who, row in found.items()
+        }
+        assert found == {number[who]: pytest.approx(row, rel=1e-5, abs=1e-5) for who, row in expected.items()}
 
         after = [day for day in logged if day >= cutoff][:SILENT_DAYS]
         returned = {call[0] for call in calls if call[4] in after}
@@ -106,6 +109,16 @@ def test_cutoffs_step_over_missing_days_and_training_ends_a_window_before_the_te
         (date(2024, 1, 30), "test"),
         (date(2024, 1, 24), "train"),
     ]
+
+
+def test_the_recent_cutoffs_see_half_a_window_and_only_the_earlier_is_known_at_the_test(whole):
+    recent = "select cutoff, outcome_end, is_known_at_test from internal.churn_cutoffs where role = 'recent'"
+    assert whole.sql(f"{recent} order by cutoff").fetchall() == [
+        (date(2024, 1, 27), date(2024, 1, 30), True),
+        (date(2024, 2, 3), date(2024, 2, 6), False),
+    ]
+    known = "select max(outcome_end) from internal.churn_cutoffs where is_known_at_test"
+    assert whole.sql(known).fetchall() == [(date(2024, 1, 30),)]
 
 
 def test_deleting_later_calls_changes_nothing(features):

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, roc_auc_score, roc_curve
 
+from calltide.udf.churn.logistic import regress
 from calltide.udf.churn.metrics import Ranking, bootstrap, least_balanced_error
 
 
@@ -29,7 +31,7 @@ def test_metrics_match_their_references(digits, resampled):
         average_precision_score(y, s),
         *(plain_lift(s, y, k) for k in (0.01, 0.05, 0.1)),
     ]
-    assert Ranking(scores, churned).metrics(people) == pytest.approx(expected)
+    assert Ranking(scores, churned).metrics(people[None])[0] == pytest.approx(expected)
 
 
 def test_the_paired_interval_of_two_equally_good_scores_covers_zero():
@@ -50,3 +52,15 @@ def test_least_balanced_error(sign):
     false_alarms, hits, _ = roc_curve(churned, scores)
     assert least_balanced_error(sign * scores, churned) == pytest.approx(np.min(false_alarms + 1 - hits) / 2)
     assert least_balanced_error(np.zeros(400), churned) == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("noise", [0, 3], ids=["separable", "noisy"])
+@pytest.mark.parametrize("start", [None, np.full(4, 9.0)], ids=["from zero", "from afar"])
+def test_the_regression_matches_its_reference(noise, start):
+    rng = np.random.default_rng(0)
+    design = rng.normal(size=(300, 4)) * [0.1, 1, 5, 30]
+    outcome = design[:, 2] + noise * rng.normal(size=300) > 0
+    reference = LogisticRegression(fit_intercept=False, solver="newton-cholesky", tol=1e-10).fit(
+        design, outcome
+    )
+    assert regress(design, outcome, start) == pytest.approx(reference.coef_[0], abs=1e-5)

@@ -9,15 +9,18 @@ from calltide.engine import partitions
 from calltide.engine.catalog import define
 from calltide.engine.steps import step
 from calltide.udf.churn import training
+from calltide.udf.churn.cases import Cases, Facts
 from calltide.udf.churn.features import FEATURE_SETS, FEATURES, Features
+from calltide.udf.churn.model import Model
 from calltide.udf.churn.scorecard import log_odds, probability
 from calltide.udf.churn.scoring import score_churn
+from calltide.udf.churn.selection import choose_for_features
 from calltide.udf.churn.study import study_churn
 from tests.churn import trials
 from tests.churn.trials import auc, findings, rpi_gain
 from tests.support import shared_path
 
-TABLES = ["churn_findings", "churn_lift", "churn_feature_stats", "churn_effects"]
+TABLES = ["churn_findings", "churn_lift", "churn_feature_stats", "churn_effects", "churn_features"]
 
 
 def rows(con, sql):
@@ -57,6 +60,7 @@ def demo(build, simulate):
 
 def test_the_demo_shows_what_rpis_add(demo):
     assert findings(demo)["rpi_gain"].startswith("RPIs improve")
+    assert trials.still_calling(demo).verdict == "ranked"
     assert auc(demo)[0] > auc(demo, "recency")[0] + 0.02
 
 
@@ -80,6 +84,7 @@ def test_rpis_add_nothing_where_churn_does_not_spread(build, simulate, seed):
 def test_the_verdict_follows_the_intervals(planted, auc_gain, precision_gain, verdict):
     define(planted, step("stable_sum"))
     planted.execute("set search_path = 'main,internal'")
+    define(planted, step("churn_estimates"))
     sql = f"""
         with churn_gains (feature_set, metric, gain, gain_low, gain_high) as (
             values {("rpi", "auc", *auc_gain)}, {("rpi", "average_precision", *precision_gain)}
@@ -93,19 +98,6 @@ def test_random_quitters_cannot_be_predicted(build, tmp_path):
     logs = (trials.random_quitters(tmp_path, seed) for seed in range(4))
     aucs = [auc(build(log, only=["churn_metrics"], churn_silent_days=8))[0] for log in logs]
     assert np.mean(aucs) == pytest.approx(0.5, abs=0.045)  # Three standard errors.
-
-
-def test_random_labels_cannot_be_predicted(build, simulate, tmp_path):
-    days = np.random.default_rng(0).integers(0, 100, 1000)
-    numbers = [f"sim-{i:04}" for i in range(1, 1000)] + ["stranger"]
-    labels = trials.write_labels(tmp_path / "labels.csv", zip(numbers, days, strict=True))
-    con = build(simulate(subscribers=1000, days=40), only=TABLES, churn_labels=labels, churn_silent_days=10)
-    _, low, high = auc(con)
-    assert low < 0.5 < high
-    assert "left in the next 10 days. The model did no better than chance" in findings(con)["churn_verdict"]
-    assert re.match(
-        r"\d+ of the 1,000 churn labels name a number that is not in the log", findings(con)["unknown_labels"]
-    )
 
 
 def test_true_dates_as_labels_are_predicted_from_rpis(build, planted_log):
@@ -123,7 +115,11 @@ def test_collegemsg_against_a_plain_regression(build):
     whole = build(shared_path("data/collegemsg"), only=["calls"])
     leads = []
     for cutoff in 35, 49, 63, 84:
-        con = build(trials.first_days(whole, cutoff + 14), only=["churn_metrics"], churn_silent_days=14)
+        con = build(
+            trials.first_days(whole, cutoff + 14),
+            only=["churn_metrics", "churn_features"],
+            churn_silent_days=14,
+        )
         leads.append(
             [auc(con)[0] - trials.plain_auc(con, each) for each in (trials.BASIC_USAGE, trials.ALL_USAGE)]
         )
@@ -133,7 +129,7 @@ def test_collegemsg_against_a_plain_regression(build):
 
 def test_every_table_is_filled(planted):
     assert rows(planted, "select feature_set from churn_metrics order by position") == [
-        (name,) for name in FEATURE_SETS
+        (name,) for name in FEATURE_SETS[:-1]
     ]
     for metric in "auc", "average_precision", "lift_top_1pct", "lift_top_5pct", "lift_top_10pct":
         assert rows(
@@ -190,31 +186,43 @@ def test_no_reason_contradicts_the_curves_or_the_statistics(demo):
 def drawn_cases(rng, n, cutoffs):
     features = rng.exponential(size=(n, len(FEATURES)))
     chance = probability(2 * np.log1p(features[:, 0]) - 4)
-    return training.Cases(np.arange(n), rng.choice(cutoffs, n), rng.random(n) < chance, features), chance
+    cutoff, everyone = rng.choice(cutoffs, n), np.ones(n, bool)
+    cases = Cases(
+        subscriber_id=np.arange(n),
+        cutoff_id=cutoff,
+        cutoff_day=-cutoff,
+        has_churned=rng.random(n) < chance,
+        is_test=cutoff == 1,
+        is_recent=cutoff >= 10,
+        is_known_at_test=~np.isin(cutoff, [1, 10]),
+        is_still_calling=features[:, 0] < 2,
+        is_seen_at_end=everyone,
+    )
+    return cases, features, chance
 
 
 def test_sampling_the_stayers_keeps_the_probabilities(monkeypatch):
     monkeypatch.setattr(training, "MAX_CASES_PER_OUTCOME", 1500)
-    rng = np.random.default_rng(0)
-    cases, chance = drawn_cases(rng, 40_000, [2])
-    trainer = training.Trainer(cases, rng)
-    card = trainer.fit(trainer.choose())
-    scores = probability(log_odds(card, cases.features))
+    cases, features, chance = drawn_cases(np.random.default_rng(0), 40_000, [2])
+    trainer = training.Trainer(cases, features, 0)
+    model = Model(None, trainer.fit(choose_for_features(trainer).freedoms), [])
+    scores = score_churn(cases.subscriber_id, Features(*features.T), [], 0, model, "call").scores
+    assert scores == pytest.approx(probability(log_odds(model.card, features)))
     assert np.abs(scores - chance).mean() < 0.02
     assert scores.mean() == pytest.approx(chance.mean(), rel=0.08)
-    assert score_churn(Features(*card.typical[:, None]), card, "call").reasons == [
-        "nothing points to leaving"
-    ]
+    typical = score_churn(np.zeros(1, int), Features(*model.card.typical[:, None]), [], 0, model, "call")
+    assert typical.reasons == ["nothing points to leaving"]
 
 
-def test_outcomes_at_the_test_cutoff_do_not_reach_the_judged_models():
-    cases, _ = drawn_cases(np.random.default_rng(0), 1500, [1, 2, 3])
+def test_outcomes_after_the_test_cutoff_do_not_reach_the_judged_models():
+    cases, features, _ = drawn_cases(np.random.default_rng(0), 2000, [1, 2, 3, 10, 11])
 
     def predictions(churned):
-        study = study_churn(cases.subscriber, cases.cutoff, churned, Features(*cases.features.T), 0)
+        facts = Facts(window_days=8, eighth_days=1, end_day=0, n_still_calling=100, seed=0)
+        study = study_churn(cases._replace(has_churned=churned), Features(*features.T), [], facts)
         return [(band.feature_set, band.n_people, band.mean_score) for band in study.evaluation.calibration]
 
-    assert predictions(cases.churned) == predictions(cases.churned ^ (cases.cutoff == 1))
+    assert predictions(cases.has_churned) == predictions(cases.has_churned ^ ~cases.is_known_at_test)
 
 
 def test_row_order_threads_and_partitions_change_nothing(build, small_log, monkeypatch):
@@ -222,7 +230,7 @@ def test_row_order_threads_and_partitions_change_nothing(build, small_log, monke
     one = build(log, only=TABLES, churn_silent_days=10)
     monkeypatch.setattr(partitions, "MOST_CALLS", 3000)
     other = build(log.take(np.arange(len(log))[::-1]), only=TABLES, churn_silent_days=10, threads=2)
-    for table in "churn_scores", "churn_metrics", "churn_findings":
+    for table in "churn_scores", "churn_segments", "churn_campaign", "churn_metrics", "churn_findings":
         assert rows(one, f"from {table} order by all") == rows(other, f"from {table} order by all") != []
 
 

@@ -19,6 +19,7 @@ BASIC_USAGE = ["days_silent", "calls", "calls_lately", "active_days", "calls_rec
 ALL_USAGE = [
     name for name, level in zip(FEATURES, LEVELS, strict=True) if level <= FEATURE_SETS.index("usage")
 ]
+USAGE_BUT_RHYTHM = [name for name in ALL_USAGE if FEATURES[name].block != "rhythm"]
 
 
 def random_quitters(folder, seed, subscribers=1000, window=8):
@@ -76,6 +77,15 @@ def auc(con, feature_set="rpi"):
     ).fetchall()[0]
 
 
+def still_calling(con, feature_set=None):
+    """The segment's row of churn_segments for the full model, or another, with the verdict."""
+    sql = """
+        select s.*, still_calling_verdict as verdict from churn_segments as s, churn_verdict as v
+        where segment = 'still_calling' and s.feature_set = coalesce(?, v.feature_set)
+    """
+    return con.execute(sql, [feature_set]).df().iloc[0]
+
+
 def rpi_gain(con, metric="auc"):
     """The gain of rpi over network and the ends of its interval."""
     sql = "select gain, gain_low, gain_high from churn_gains where feature_set = 'rpi' and metric = ?"
@@ -88,9 +98,12 @@ def findings(con):
 
 def checked_reasons(con):
     """Hold every reason against the person's own figure and the published curve. Returns their number."""
-    curves = dict(iter(con.sql("from churn_effects order by value").df().groupby("feature")))
+    effects = con.sql("select * replace (coalesce(segment, '') as segment) from churn_effects order by value")
+    curves = dict(iter(effects.df().groupby(["feature", "segment"])))
     names = {feature.words.format(call="call"): name for name, feature in FEATURES.items()}
-    people = con.sql("from churn_scores join churn_features using (subscriber_id) where role = 'score'").df()
+    people = con.sql(
+        "from churn_scores join churn_features using (subscriber_id, segment) where role = 'score'"
+    ).df()
     sides = set()
     quoted = [
         (person, *match)
@@ -101,7 +114,8 @@ def checked_reasons(con):
         name = names[words]
         value = getattr(person, name)
         assert shown == format(value, FEATURES[name].shown_as) != typical
-        assert np.interp(np.log1p(value), np.log1p(curves[name].value), curves[name].log_odds) > 0
+        curve = curves.get((name, person.segment), curves.get((name, "")))
+        assert np.interp(np.log1p(value), np.log1p(curve.value), curve.log_odds) > 0
         sides.add((name, float(re.sub("[,%]", "", shown)) > float(re.sub("[,%]", "", typical))))
     assert len(sides) == len({name for name, _ in sides})
     return len(quoted)

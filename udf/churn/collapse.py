@@ -6,15 +6,15 @@ from calltide.udf.types import Ints
 
 _USUAL_DAYS = 14
 _SHORTEST_DAYS = 3  # A holiday or a part-logged last day is no collapse.
-_COLLAPSED, _FALLING = 0.5, 0.75  # Shares of the usual number of callers.
+_COLLAPSED, _FALLING = 0.5, 0.6  # Shares of the usual number of callers.
 _LEAST_Z = 4
 
 
 def days_before_collapse(weekday: Ints, n_callers: Ints, window: int) -> int:
     """How many of the logged days, given in order, come before the log collapses. All, if it does not."""
-    end = len(n_callers)
-    while start := _start_of_fall(weekday[:end], n_callers[:end], 2 * max(window, _USUAL_DAYS)):
-        end = start
+    end, reach = len(n_callers), 2 * max(window, _USUAL_DAYS)
+    while start := _start_of_fall(weekday[:end], n_callers[:end], reach):
+        end, reach = start, _USUAL_DAYS  # The fall may have been under way by then.
     return end
 
 

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calltide.udf.churn.cases import Cases
 from calltide.udf.churn.features import FEATURE_SETS, FEATURES, LEVELS
 from calltide.udf.churn.metrics import METRICS, Ranking, bootstrap, least_balanced_error
 from calltide.udf.churn.scorecard import probability
 from calltide.udf.types import Bools, Floats
 
 RESAMPLES = 400
+_FEWEST = 3  # Churners, and stayers, for a segment to be measured.
 _Z = 1.959964
 _LIFT_SHARES = np.r_[1:10, 10:101:5] / 100
 _SCORE_EDGES = np.array([0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9])
@@ -19,6 +21,7 @@ _SCORE_EDGES = np.array([0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9])
 class Estimate(NamedTuple):
     """A metric, or with a `baseline` its gain over that feature set, and a 95% interval."""
 
+    segment: str | None
     feature_set: str
     baseline: str | None
     metric: str
@@ -60,40 +63,53 @@ class Evaluation(NamedTuple):
     features: list[FeatureStats]
 
 
-def evaluate(odds: list[Floats], churned: Bools, features: Floats, rng: np.random.Generator) -> Evaluation:
-    """Judge the log odds that each feature set's model gave."""
-    rankings = [Ranking(scores, churned) for scores in odds]
+def evaluate(
+    odds: dict[str, Floats], habit: Floats, test: Cases, features: Floats, rng: np.random.Generator
+) -> Evaluation:
+    """Judge the log odds that each feature set's model gave, and set the last against the model of habit."""
+    churned, calling = test.has_churned, test.is_still_calling
+    estimates = [
+        *_estimates(None, odds, list(pairwise(odds)), churned, np.ones_like(calling), rng),
+        *_estimates(
+            "still_calling", odds | {"habit": habit}, [("habit", [*odds][-1])], churned, calling, rng
+        ),
+        *_estimates("gone_quiet", odds, [], churned, ~calling, rng),
+    ]
     lift = [
         LiftPoint(name, top, found)
-        for name, ranking in zip(FEATURE_SETS, rankings, strict=True)
-        for top, found in zip(_LIFT_SHARES, ranking.share_found(_LIFT_SHARES), strict=True)
+        for name, scores in odds.items()
+        for top, found in zip(_LIFT_SHARES, Ranking(scores, churned).share_found(_LIFT_SHARES), strict=True)
     ]
-    calibration = [
-        row
-        for name, scores in zip(FEATURE_SETS, odds, strict=True)
-        for row in _calibration(name, scores, churned)
-    ]
-    return Evaluation(
-        _estimates(rankings, churned, rng), lift, calibration, _feature_stats(features, churned)
-    )
+    calibration = [row for name, scores in odds.items() for row in _calibration(name, scores, churned)]
+    return Evaluation(estimates, lift, calibration, _feature_stats(features, churned))
 
 
-def _estimates(rankings: list[Ranking], churned: Bools, rng: np.random.Generator) -> list[Estimate]:
-    observed = np.array([ranking.metrics(np.arange(len(churned))) for ranking in rankings])
-    resampled = bootstrap(rankings, churned, RESAMPLES, rng)
+def _estimates(
+    segment: str | None,
+    odds: dict[str, Floats],
+    pairs: list[tuple[str, str]],
+    churned: Bools,
+    people: Bools,
+    rng: np.random.Generator,
+) -> list[Estimate]:
+    """Each model's metrics among some people, and the gain of each pair's second model over its first."""
+    churned = churned[people]
+    if min(churned.sum(), (~churned).sum()) < _FEWEST:
+        return []
+    rankings = [Ranking(scores[people], churned) for scores in odds.values()]
+    observed = [ranking.metrics(np.arange(len(churned))[None])[0] for ranking in rankings]
+    samples = np.array([observed, *bootstrap(rankings, churned, RESAMPLES, rng)])
+    by_model = dict(zip(odds, samples.swapaxes(0, 1), strict=True))
 
-    def rows(name: str, baseline: str | None, values: Floats, replicas: Floats) -> list[Estimate]:
-        lows, highs = np.quantile(replicas, [0.025, 0.975], axis=0)
-        return [Estimate(name, baseline, *row) for row in zip(METRICS, values, lows, highs, strict=True)]
+    def rows(name: str, baseline: str | None, values: Floats) -> list[Estimate]:
+        lows, highs = np.quantile(values[1:], [0.025, 0.975], axis=0)
+        return [
+            Estimate(segment, name, baseline, *row)
+            for row in zip(METRICS, values[0], lows, highs, strict=True)
+        ]
 
-    estimates = []
-    for level, name in enumerate(FEATURE_SETS):
-        estimates += rows(name, None, observed[level], resampled[:, level])
-    for (old, baseline), (new, name) in pairwise(enumerate(FEATURE_SETS)):
-        estimates += rows(
-            name, baseline, observed[new] - observed[old], resampled[:, new] - resampled[:, old]
-        )
-    return estimates
+    own = [row for name, values in by_model.items() for row in rows(name, None, values)]
+    return own + [row for old, new in pairs for row in rows(new, old, by_model[new] - by_model[old])]
 
 
 def _calibration(name: str, odds: Floats, churned: Bools) -> list[CalibrationBin]:

@@ -6,25 +6,33 @@ import numpy as np
 
 from calltide.udf.types import Floats
 
-FEATURE_SETS = ("recency", "usage", "network", "rpi")
+FEATURE_SETS = ("recency", "usage", "network", "rpi", "attributes")
 
 
 class Feature(NamedTuple):
     block: str  # Training weighs a block of features as one.
     topic: str  # Related features trade effects among themselves, so they give one reason between them.
-    words: str  # {call} is call, text or message.
+    words: str  # {call} is what the log holds, such as call or text.
     shown_as: str = ",.0f"
 
 
 # Each block, with the first feature set that includes it.
-BLOCKS = {"recency": "recency", "usage": "usage", "contacts": "network", "fellows": "rpi", "roles": "rpi"}
+BLOCKS = {
+    "recency": "recency",
+    "usage": "usage",
+    "rhythm": "usage",
+    "tally": "usage",
+    "contacts": "network",
+    "fellows": "rpi",
+    "roles": "rpi",
+}
 FEATURES = {
     "days_silent": Feature("recency", "silence", "days since the last {call}"),
     "calls": Feature("usage", "volume", "{call}s in the last window"),
     "calls_lately": Feature("usage", "trend", "{call}s lately"),
     "call_trend": Feature("usage", "trend", "{call}s in the later half of the window", ".0%"),
     "active_days": Feature("usage", "volume", "days with a {call}"),
-    "active_days_ever": Feature("usage", "habit", "days with a {call} in the whole log"),
+    "active_days_ever": Feature("tally", "habit", "days with a {call} in the whole log"),
     "active_share": Feature("usage", "habit", "days with a {call} since their first", ".0%"),
     "days_missed": Feature("usage", "silence", "usual days with a {call} missed since the last", ".1f"),
     "days_known": Feature("usage", "age", "days since the first {call}"),
@@ -32,6 +40,10 @@ FEATURES = {
     "burst_share": Feature("usage", "volume", "{call}s in bursts", ".0%"),
     "calls_received": Feature("usage", "received", "{call}s received"),
     "received_lately": Feature("usage", "received", "{call}s received lately"),
+    "days_since_received": Feature("rhythm", "received", "days since a {call} was received"),
+    "active_period_share": Feature("rhythm", "habit", "half windows with a {call}", ".0%"),
+    "recent_activity": Feature("rhythm", "trend", "days with a {call}, weighted to the latest", ".1f"),
+    "lasting_activity": Feature("rhythm", "habit", "days with a {call}, the old ones discounted", ".1f"),
     "out_degree": Feature("contacts", "reach", "people contacted"),
     "in_degree": Feature("contacts", "received", "people heard from"),
     "reciprocity": Feature("contacts", "reciprocity", "contacts with {call}s both ways", ".0%"),
@@ -39,6 +51,8 @@ FEATURES = {
     "quiet_contact_share": Feature("contacts", "contacts", "contacts who went quiet", ".0%"),
     "gone_contact_share": Feature("contacts", "contacts", "contacts who are gone", ".0%"),
     "silent_call_share": Feature("contacts", "contacts", "{call}s with contacts who went silent", ".0%"),
+    "live_contacts": Feature("contacts", "contacts", "contacts who have not gone quiet"),
+    "new_contacts": Feature("contacts", "reach", "new contacts"),
     "rpis_with_silent": Feature("fellows", "fellows", "RPIs shared with someone who went silent"),
     "new_rpis_with_quiet": Feature("fellows", "fellows", "recent RPIs shared with someone who went quiet"),
     "rpi_quiet_share": Feature("fellows", "fellows", "others in one of their RPIs who went quiet", ".0%"),
@@ -55,9 +69,9 @@ FEATURES = {
     "rpi_size": Feature("roles", "roles", "mean size of their RPIs", ".1f"),
     "rpi_depth": Feature("roles", "roles", "mean depth of their RPIs", ".1f"),
 }
-BLOCK_LEVELS = np.array([FEATURE_SETS.index(name) for name in BLOCKS.values()])
-BLOCK_OF = np.array([list(BLOCKS).index(feature.block) for feature in FEATURES.values()])
-LEVELS = BLOCK_LEVELS[BLOCK_OF]  # Each feature's index in FEATURE_SETS.
+LEVELS = np.array([FEATURE_SETS.index(BLOCKS[feature.block]) for feature in FEATURES.values()])
+# How often and how lately someone calls. These foretell silence even where people leave at random.
+HABIT = ("days_silent", "days_missed", "active_share", "lasting_activity", "days_known")
 
 # A struct with a list for each feature. DuckDB matches its fields to a query's columns by name.
 Features = NamedTuple("Features", [(name, Floats) for name in FEATURES])  # type: ignore[misc]

@@ -23,6 +23,11 @@ class Scorecard(NamedTuple):
     typical: Floats  # Each feature's median among those who stayed.
     leaning: Floats  # 1 where churners tend to have more of a feature than those who stayed, -1 where less.
 
+    def part(self, start: int, end: int) -> "Scorecard":
+        """The curves of some of the features."""
+        terms, own = slice(N_KNOTS * start, N_KNOTS * end), slice(start, end)
+        return Scorecard(0, self.knots[terms], self.slopes[terms], self.typical[own], self.leaning[own])
+
 
 def hinges(features: Floats, knots: Floats) -> Floats:
     """The model's terms: a row per person, and a column per feature and knot."""

@@ -1,16 +1,22 @@
 """Scores for a batch of subscribers, each with its main reasons in words."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from calltide.udf.churn.features import FEATURES, Feature, Features
-from calltide.udf.churn.scorecard import Scorecard, effects, probability
-from calltide.udf.types import Floats
+from calltide.udf.churn.attributes import Attribute, Coding, Values, values_of
+from calltide.udf.churn.features import FEATURES, Features
+from calltide.udf.churn.model import Model
+from calltide.udf.churn.scorecard import probability
+from calltide.udf.types import Floats, Ints
 
 MOST_REASONS = 3
 _LEAST_EFFECT = 0.2  # In log odds: odds higher by about a fifth.
 _TOPICS = np.array([feature.topic for feature in FEATURES.values()])
+
+Texts = NDArray[np.object_]
 
 
 class Scores(NamedTuple):
@@ -18,41 +24,83 @@ class Scores(NamedTuple):
     reasons: list[str]
 
 
-def score_churn(columns: Features, card: Scorecard, noun: str) -> Scores:
-    """`noun` is what the log holds: call, text or message."""
-    features: Floats = np.column_stack(columns)
-    added = effects(card, features)
-    scores = probability(card.intercept + added.sum(axis=1))
-    return Scores(scores, _reasons(added - effects(card, card.typical[None]), features, card, noun))
+class Topic(NamedTuple):
+    """For each person, what something adds to their log odds, and the words for it if it is a reason."""
+
+    effect: Floats
+    phrases: Texts
 
 
-def _reasons(added: Floats, features: Floats, card: Scorecard, noun: str) -> list[str]:
-    """The topics that raise each person's risk above a typical stayer's, the weightiest first.
+def score_churn(
+    subscriber_id: Ints,
+    columns: Features,
+    attributes: list[Attribute],
+    cutoff_day: int,
+    model: Model,
+    noun: str,
+) -> Scores:
+    """`noun` is what the log holds, such as call or text."""
+    topics = list(_feature_topics(np.array(columns).T, model, noun))
+    given = {attribute.name: attribute for attribute in attributes}
+    for place, coding in enumerate(model.codings):
+        blank = Attribute(coding.name, coding.kind, np.empty(0, int), np.empty(0), [])
+        values = values_of(given.get(coding.name, blank), subscriber_id, cutoff_day)
+        topics.append(_attribute_topic(coding, values, model.attribute_effect(place, values), cutoff_day))
 
-    A topic quotes the feature that raises the score most, of those on which the person leans as churners do.
+    effects, phrases = (np.column_stack(part) for part in zip(*topics, strict=True))
+    weightiest = np.argsort(-effects * (phrases != ""), kind="stable")[:, :MOST_REASONS]
+    leading = np.take_along_axis(phrases, weightiest, axis=1).tolist()
+    return Scores(
+        probability(model.typical_odds + effects.sum(axis=1)),
+        ["; ".join(filter(None, row)) or "nothing points to leaving" for row in leading],
+    )
+
+
+def _feature_topics(features: Floats, model: Model, noun: str) -> Iterator[Topic]:
+    """A topic quotes its first feature that raises the score enough alone, or else the one that does most.
+
+    Only a figure on which the person leans as churners do is quoted.
     """
-    quotable = added * ((features - card.typical) * card.leaning > 0)
-    topics = [np.flatnonzero(topic == _TOPICS) for topic in dict.fromkeys(_TOPICS)]
-    weights = np.column_stack([sum(added[:, column] for column in topic) for topic in topics])
-    phrases = np.full(weights.shape, "", dtype=object)
+    card, added = model.card.part(0, len(FEATURES)), model.feature_effects(features)
+    quotable = np.minimum(added, _LEAST_EFFECT) * ((features - card.typical) * card.leaning > 0)
     described = list(FEATURES.values())
-    for place, topic in enumerate(topics):
-        quoted = topic[quotable[:, topic].argmax(axis=1)]
-        for column in topic:
-            people = (quoted == column) & (quotable[:, column] > 0) & (weights[:, place] >= _LEAST_EFFECT)
-            phrases[people, place] = _phrases(
-                described[column], features[people, column], card.typical[column], noun
-            )
-    order = np.argsort(-weights * (phrases != ""), kind="stable")[:, :MOST_REASONS]
-    leading = np.take_along_axis(phrases, order, axis=1)
-    return ["; ".join(filter(None, row)) or "nothing points to leaving" for row in leading.tolist()]
+    for topic in dict.fromkeys(_TOPICS):
+        own = np.flatnonzero(topic == _TOPICS)
+        effect, phrases = (
+            sum((added[:, column] for column in own), np.zeros(1)),
+            np.full(len(added), "", object),
+        )
+        raised = np.flatnonzero(effect >= _LEAST_EFFECT)
+        quoted = own[quotable[np.ix_(raised, own)].argmax(axis=1)]
+        for column in np.unique(quoted):
+            people = raised[(quoted == column) & (quotable[raised, column] > 0)]
+            feature = described[column]
+            show = f"{{:{feature.shown_as}}}".format
+            words = feature.words.format(call=noun)
+            phrases[people] = _phrases(words, features[people, column], card.typical[column], show)
+        yield Topic(effect, phrases)
 
 
-def _phrases(feature: Feature, values: Floats, typical: float, noun: str) -> np.ndarray:
+def _attribute_topic(coding: Coding, values: Values, effect: Floats, cutoff_day: int) -> Topic:
+    def show(value: Any) -> str:
+        if coding.kind == "category":
+            return value or "blank"
+        if np.isnan(value):
+            return "blank"
+        return str(np.datetime64(round(cutoff_day - value), "D")) if coding.kind == "date" else f"{value:.6g}"
+
+    field = "category" if coding.kind == "category" else "quantity"
+    phrases, raised = np.full(len(effect), "", object), effect >= _LEAST_EFFECT
+    phrases[raised] = _phrases(
+        coding.name, getattr(values, field)[raised], getattr(coding.typical, field)[0], show
+    )
+    return Topic(effect, phrases)
+
+
+def _phrases(words: str, values: NDArray[Any], typical: Any, show: Callable[[Any], str]) -> Texts:
     """Each value beside the typical one, or nothing where the two would read the same."""
     distinct, which = np.unique(values, return_inverse=True)
-    words, usual = feature.words.format(call=noun), format(typical, feature.shown_as)
-    shown = (format(value, feature.shown_as) for value in distinct)
+    usual, shown = show(typical), map(show, distinct.tolist())
     return np.array([f"{words}: {text} (typically {usual})" * (text != usual) for text in shown], object)[
         which
     ]

@@ -3,61 +3,64 @@
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
+from calltide.udf.churn.attributes import Attribute
+from calltide.udf.churn.campaign import Campaign, campaigns
+from calltide.udf.churn.cases import Cases, Facts
 from calltide.udf.churn.evaluation import Evaluation, evaluate
-from calltide.udf.churn.features import BLOCK_LEVELS, FEATURES, Features
-from calltide.udf.churn.scorecard import Scorecard, effects, log_odds
+from calltide.udf.churn.features import Features
+from calltide.udf.churn.fitting import fit_segments
+from calltide.udf.churn.leaks import screen
+from calltide.udf.churn.model import EffectPoint, Model, curves
 from calltide.udf.seeds import generator_for
-from calltide.udf.types import Bools, Floats, Ints
-
-TEST_CUTOFF = 1
-_CURVE_QUANTILES = np.linspace(0, 1, 41)
+from calltide.udf.types import Floats
 
 
-class EffectPoint(NamedTuple):
-    feature: str
-    value: float
-    log_odds: float
+class AttributeVerdict(NamedTuple):
+    attribute: str
+    kind: str
+    verdict: str
+    balanced_error: float
 
 
 class Study(NamedTuple):
     evaluation: Evaluation
-    card: Scorecard
+    campaign: list[Campaign]
+    attributes: list[AttributeVerdict]
+    models: list[Model]  # One for everyone, or one for each segment.
     curves: list[EffectPoint]
-    uses_rpis: bool  # Whether they earned a place in the model.
+    uses_rpis: bool  # Whether they earned a place in a model.
 
 
-def study_churn(subscriber: Ints, cutoff: Ints, churned: Bools, columns: Features, seed: int) -> Study:
-    """Each list has an entry for each case."""
-    # Importing scikit-learn takes a second, which a build with nothing to fit should not pay.
-    from threadpoolctl import threadpool_limits
-
-    from calltide.udf.churn.training import Cases, Trainer
-
-    cases = Cases(subscriber, cutoff, churned, np.column_stack(columns))
-    cases = cases.take(np.lexsort((subscriber, cutoff)))
-    test = cases.take(cases.cutoff == TEST_CUTOFF)
-    rng = generator_for(seed, "churn")
-
-    with threadpool_limits(1):  # Threaded linear algebra rounds differently.
-        trainer = Trainer(cases.take(cases.cutoff > TEST_CUTOFF), rng)
-        freedoms = trainer.choose()
-        cards = [trainer.fit(freedoms[:n_blocks]) for n_blocks in np.bincount(BLOCK_LEVELS).cumsum()]
-        card = Trainer(cases, rng).fit(freedoms)
-    return Study(
-        evaluate([log_odds(each, test.features) for each in cards], test.churned, test.features, rng),
-        card,
-        _curves(card, test.features),
-        not np.array_equal(cards[-1].slopes, cards[-2].slopes),
-    )
-
-
-def _curves(card: Scorecard, features: Floats) -> list[EffectPoint]:
-    """Each feature's effect across its observed values, against its typical value."""
-    grid = np.quantile(features, _CURVE_QUANTILES, axis=0, method="nearest")
-    added = effects(card, grid) - effects(card, card.typical[None])
-    return [
-        EffectPoint(name, grid[row, column], added[row, column])
-        for column, name in enumerate(FEATURES)
-        for row in np.unique(grid[:, column], return_index=True)[1]
+def study_churn(cases: Cases, columns: Features, attributes: list[Attribute], facts: Facts) -> Study:
+    order = np.lexsort((cases.subscriber_id, cases.cutoff_id))
+    features: Floats = np.column_stack(columns)[order]
+    cases = cases.take(order)
+    screened = [
+        screen(each, cases, features, facts) for each in sorted(attributes, key=lambda each: each.name)
     ]
+    with threadpool_limits(1):  # Threaded linear algebra rounds differently.
+        fits = fit_segments(cases, features, [each for each in screened if not each.fault], facts.seed)
+
+    test, models = cases.take(cases.is_test), [fit.model for fit in fits]
+    calling = test.is_still_calling
+    odds = {name: np.where(calling, fits[0].odds[name], fits[-1].odds[name]) for name in fits[0].odds}
+    if not attributes:
+        del odds["attributes"]
+    used = {coding.name for model in models for coding in model.codings}
+    verdicts = [
+        AttributeVerdict(
+            coding.name, coding.kind, fault or ("used" if coding.name in used else "no_help"), error
+        )
+        for coding, _, fault, error in screened
+    ]
+    rng = generator_for(facts.seed, "churn")
+    return Study(
+        evaluate(odds, fits[0].habit, test, features[cases.is_test], rng),
+        campaigns([*odds.values()][-1][calling], test.has_churned[calling], facts.n_still_calling, rng),
+        verdicts,
+        models,
+        [point for model in models for point in curves(model, features)],
+        not np.array_equal(odds["rpi"], odds["network"]),
+    )

@@ -1,118 +1,87 @@
-"""Fitting the scorecard by penalised logistic regression, and choosing the penalties."""
+"""Fitting the scorecard by penalised logistic regression."""
 
-from typing import NamedTuple
+from copy import copy
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
-from calltide.udf.churn.features import BLOCK_OF
+from calltide.udf.churn.cases import Cases
+from calltide.udf.churn.logistic import losses, regress
 from calltide.udf.churn.scorecard import N_KNOTS, Scorecard, hinges
+from calltide.udf.seeds import generator_for
 from calltide.udf.types import Bools, Floats, Ints
 
 MAX_CASES_PER_OUTCOME = 6000
 N_FOLDS = 3
-_DRIFT = 0.3  # Prior deviation of a cut-off's log odds.
-_CAUTION = 2.0  # Standard errors by which an option must beat the default.
+# Prior deviations of the overall log odds, of a cut-off's, and of a recent one's, whose outcome is shorter.
+_LEVEL, _DRIFT, _RECENT_DRIFT = 30.0, 0.3, 3.0
 _LEAST_DEVIATION = 0.2  # Keeps a term that hardly varied in training from getting a steep slope.
 
 
-class Cases(NamedTuple):
-    """One entry, or row, per subscriber and cut-off."""
-
-    subscriber: Ints
-    cutoff: Ints  # Larger is earlier.
-    churned: Bools
-    features: Floats
-
-    def take(self, rows: Ints | Bools) -> "Cases":
-        return Cases(self.subscriber[rows], self.cutoff[rows], self.churned[rows], self.features[rows])
-
-
-class Freedom(NamedTuple):
-    """Prior deviations of the standardised coefficients of one block of features: of lines, and of bends."""
-
-    line: float
-    bend: float
-
-
-LEFT_OUT = Freedom(0, 0)
-_FOR_RPIS = (LEFT_OUT, Freedom(0.1, 0), Freedom(0.5, 0.3))
-_OPTIONS = (  # For each block of features, the default first.
-    (Freedom(0.5, 0.1), Freedom(2, 0.5)),
-    (Freedom(0.3, 0.1), Freedom(0.5, 0.3)),
-    (Freedom(0.1, 0), Freedom(0.5, 0.3)),
-    _FOR_RPIS,
-    _FOR_RPIS,
-)
-
-
 class Trainer:
-    """Fits models to a bounded sample of the cases, and corrects their odds for the sampling."""
+    """Fits models to a bounded sample of the cases, and corrects their odds for the sampling.
 
-    def __init__(self, cases: Cases, rng: np.random.Generator) -> None:
-        sides = np.flatnonzero(cases.churned), np.flatnonzero(~cases.churned)
+    `freedoms` has a row per feature: the prior deviations of the standardised coefficients of its line and of
+    its bends. Zeros leave it out. The sample and the folds do not depend on the features.
+    """
+
+    def __init__(self, cases: Cases, features: Floats, seed: int) -> None:
+        rng = generator_for(seed, "churn training")
+        sides = np.flatnonzero(cases.has_churned), np.flatnonzero(~cases.has_churned)
         churners, stayers = (rng.permutation(side)[:MAX_CASES_PER_OUTCOME] for side in sides)
+        sample = np.concatenate([churners, stayers])
+        cases, logs = cases.take(sample), np.log1p(features[sample])
+        self._churned, self._is_still_calling = cases.has_churned, cases.is_still_calling
+        self._is_fitted = np.ones(len(sample), bool)
         self._correction = np.log(len(stayers) / len(sides[1]) * len(sides[0]) / len(churners))
-        self._cases = cases.take(np.concatenate([churners, stayers]))
-        self._typical = np.median(cases.features[stayers], axis=0)
-        logs = np.log1p(cases.features)
-        self._leaning = np.sign(logs[churners].mean(axis=0) - logs[stayers].mean(axis=0))
-        self._knots = np.concatenate([_knots(column) for column in np.log1p(self._cases.features).T])
-        terms = hinges(self._cases.features, self._knots)
+        self._typical = np.median(features[stayers], axis=0)
+        self._leaning = np.sign(logs[self._churned].mean(axis=0) - logs[~self._churned].mean(axis=0))
+        self._knots = np.concatenate([_knots(column) for column in logs.T])
+        terms = hinges(features[sample], self._knots)
         deviation = terms.std(axis=0)
         self._centre = terms.mean(axis=0)
         self._unit = (deviation > 1e-9) / np.maximum(deviation, _LEAST_DEVIATION)
         self._terms = (terms - self._centre) * self._unit
-        self._cutoffs = _DRIFT * (self._cases.cutoff[:, None] == np.unique(self._cases.cutoff))
-        self._person = np.unique(self._cases.subscriber, return_inverse=True)[1]
-        self._folds = _folds(self._person, self._cases.churned, rng)
+        drift = np.where(cases.is_recent, _RECENT_DRIFT, _DRIFT)
+        at_cutoff = cases.cutoff_id[:, None] == np.unique(cases.cutoff_id)
+        self._levels = np.column_stack([np.full(len(sample), _LEVEL), drift[:, None] * at_cutoff])
+        self._person = np.unique(cases.subscriber_id, return_inverse=True)[1]
+        self._folds = _folds(self._person, self._churned, rng)
 
-    def choose(self) -> list[Freedom]:
-        """For each block in turn, the default, unless another does clearly better on held-out people."""
-        chosen: list[Freedom] = []
-        loss = np.empty(0)
-        for options in _OPTIONS:
-            losses = np.array(
-                [loss if option == LEFT_OUT else self._held_out_loss([*chosen, option]) for option in options]
-            )
-            gains = losses[0] - losses
-            is_clear = gains.mean(axis=1) > _CAUTION * gains.std(axis=1) / np.sqrt(gains.shape[1])
-            best = np.argmax(gains.mean(axis=1) * is_clear)
-            loss = losses[best]
-            chosen.append(options[best])
-        return chosen
+    def of_still_calling(self) -> "Trainer":
+        """The same trainer, which learns only from those still calling."""
+        trainer = copy(self)
+        trainer._is_fitted = self._is_still_calling
+        return trainer
 
-    def fit(self, freedoms: list[Freedom]) -> Scorecard:
-        """The model on as many blocks as there are `freedoms`, at the latest cut-off's churn rate."""
+    def fit(self, freedoms: Floats) -> Scorecard:
+        """The model at the churn rate of the latest cut-off with a whole outcome."""
         scale, design = self._design(freedoms)
-        model = _regression().fit(design, self._cases.churned)
-        of_terms, of_cutoffs = np.split(model.coef_[0], [np.count_nonzero(scale)])
+        fitted = regress(design[self._is_fitted], self._churned[self._is_fitted])
+        of_terms, of_levels = np.split(fitted, [np.count_nonzero(scale)])
         slopes = scale * self._unit
         slopes[scale > 0] *= of_terms
-        intercept = model.intercept_[0] + _DRIFT * of_cutoffs[0] - slopes @ self._centre + self._correction
+        intercept = _LEVEL * of_levels[0] + _DRIFT * of_levels[1] - slopes @ self._centre + self._correction
         return Scorecard(float(intercept), self._knots, slopes, self._typical, self._leaning)
 
-    def _design(self, freedoms: list[Freedom]) -> tuple[Floats, Floats]:
+    def held_out_loss(self, freedoms: Floats, of_still_calling: bool = False) -> Floats:
+        """Each person's log loss under a model that was fitted without them."""
+        _, design = self._design(freedoms)
+        coefficients, odds = None, np.empty(len(design))
+        for fold in range(N_FOLDS):
+            held = self._folds == fold
+            fitted = self._is_fitted & ~held
+            coefficients = regress(design[fitted], self._churned[fitted], coefficients)
+            odds[held] = design[held] @ coefficients
+        is_judged = self._is_still_calling if of_still_calling else self._is_fitted
+        return np.bincount(self._person, is_judged * losses(odds, self._churned)).astype(float)
+
+    def _design(self, freedoms: Floats) -> tuple[Floats, Floats]:
         """Scaling a column by its prior deviation turns the regression's unit penalty into that prior.
 
         Each cut-off gets a column too, so that a drifting churn rate is not blamed on features that drift.
         """
-        by_block = np.array(freedoms + [LEFT_OUT] * (len(_OPTIONS) - len(freedoms)), dtype=float)
-        scale = by_block[BLOCK_OF][:, np.minimum(np.arange(N_KNOTS), 1)].ravel() * (self._unit > 0)
-        return scale, np.hstack([self._terms[:, scale > 0] * scale[scale > 0], self._cutoffs])
-
-    def _held_out_loss(self, freedoms: list[Freedom]) -> Floats:
-        """Each person's log loss under a model that was fitted without them."""
-        _, design = self._design(freedoms)
-        churned, model, odds = self._cases.churned, _regression(), np.empty(len(design))
-        for fold in range(N_FOLDS):
-            held = self._folds == fold
-            odds[held] = model.fit(design[~held], churned[~held]).decision_function(design[held])
-        return np.bincount(self._person, np.logaddexp(0, np.where(churned, -odds, odds))).astype(float)
-
-
-def _regression() -> LogisticRegression:
-    return LogisticRegression(solver="newton-cholesky", warm_start=True)
+        scale = freedoms[:, np.minimum(np.arange(N_KNOTS), 1)].ravel() * (self._unit > 0)
+        return scale, np.hstack([self._terms[:, scale > 0] * scale[scale > 0], self._levels])
 
 
 def _knots(values: Floats) -> Floats:

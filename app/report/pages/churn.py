@@ -1,7 +1,7 @@
-"""How well churn is predicted, what RPIs add, and who is at risk."""
+"""Who is at risk among those still calling, how far that can be believed, and what helps to predict it."""
 
 from calltide.report import charts
-from calltide.report.blocks import Blocks, Chart, Page, findings, lead, listing, pictures, tables
+from calltide.report.blocks import Blocks, Chart, Page, Section, findings, lead, listing, pictures, tables
 from calltide.report.charts import BLUE, GREY
 from calltide.report.results import Results
 from calltide.report.wording import words
@@ -11,20 +11,79 @@ FEATURE_SETS = {
     "usage": ("+ usage", charts.GREEN),
     "network": ("+ contacts", charts.ORANGE),
     "rpi": ("+ RPIs", BLUE),
+    "attributes": ("+ attributes", charts.RED),
 }
+SEGMENTS = {"still_calling": BLUE, "gone_quiet": GREY}
 METRICS = {"auc": BLUE, "average_precision": charts.PURPLE}
+SIDE_BY_SIDE: charts.Spec = {"scattermode": "group", "scattergap": 0.7}
 
 
 def opening(results: Results) -> Blocks:
     yield lead(*findings(results, "churn"))
 
 
+def campaign_chart(results: Results) -> Chart:
+    rows = results.rows("select * exclude (n_people) from churn_campaign order by n_targeted")
+    sizes = rows.frame
+    traces = []
+    for column, name, colour in ("n_expected", "Highest scores", BLUE), ("n_at_random", "At random", GREY):
+        share, low, high = (sizes[column + end] / sizes.n_targeted for end in ("", "_low", "_high"))
+        traces.append(
+            charts.dotted_line(
+                sizes.n_targeted, share, name, colour, error_y=charts.whiskers(share, low, high)
+            )
+        )
+    return Chart(
+        "What a campaign would reach",
+        "Going by the test cut-off, with 95% ranges.",
+        rows,
+        charts.figure(
+            traces,
+            charts.log_axis("Subscribers approached", sizes.n_targeted),
+            charts.share_axis("Expected to churn"),
+        ),
+    )
+
+
+def segment_chart(results: Results) -> Chart:
+    rows = results.rows("""
+        select segment, feature_set, auc, auc_low, auc_high
+        from churn_segments
+        where auc is not null
+        order by segment desc, position
+    """)
+    traces = [
+        charts.dots(
+            [FEATURE_SETS[name][0] for name in own.feature_set],
+            own.auc,
+            words(segment),
+            colour,
+            9,
+            error_y=charts.whiskers(own.auc, own.auc_low, own.auc_high),
+        )
+        for segment, own, colour in charts.series(rows.frame, "segment", SEGMENTS)
+    ]
+    return Chart(
+        "How well each segment is ranked",
+        "The chance that a churner scores above someone who stays, with 95% intervals. Guessing gives 0.5.",
+        rows,
+        charts.figure(
+            traces,
+            charts.names_axis("Features"),
+            charts.axis("AUC"),
+            shapes=[charts.rule(y=0.5)],
+            **SIDE_BY_SIDE,
+        ),
+    )
+
+
 def lift_chart(results: Results) -> Chart:
     rows = results.rows("from churn_lift order by feature_set, top_share")
     curves = rows.frame
+    names = [name for name in FEATURE_SETS if name in set(curves.feature_set)]
     traces = [
-        charts.line(curve.top_share, curve.lift, *look, "solid" if name == "rpi" else "dot")
-        for name, look in FEATURE_SETS.items()
+        charts.line(curve.top_share, curve.lift, *FEATURE_SETS[name], "solid" if name == names[-1] else "dot")
+        for name in names
         for curve in [curves[curves.feature_set == name]]
     ]
     return Chart(
@@ -42,7 +101,7 @@ def lift_chart(results: Results) -> Chart:
 
 
 def calibration_chart(results: Results) -> Chart:
-    rows = results.rows("from churn_calibration where feature_set = 'rpi' order by bin")
+    rows = results.rows("from churn_calibration semi join churn_verdict using (feature_set) order by bin")
     bands = rows.frame
     interval = charts.whiskers(bands.churned_share, bands.churned_low, bands.churned_high)
     top = max([0, *bands.mean_score, *bands.churned_high])
@@ -83,7 +142,7 @@ def gain_chart(results: Results) -> Chart:
         for metric, gains, colour in charts.series(rows.frame, "metric", METRICS)
     ]
     return Chart(
-        "What RPIs add",
+        "What each set of features adds",
         "Each step's gain over the one before. A 95% interval that covers zero shows no gain.",
         rows,
         charts.figure(
@@ -91,8 +150,7 @@ def gain_chart(results: Results) -> Chart:
             charts.names_axis("Features added"),
             charts.axis("Gain", hoverformat="+.3f"),
             shapes=[charts.rule(y=0)],
-            scattermode="group",
-            scattergap=0.7,
+            **SIDE_BY_SIDE,
         ),
     )
 
@@ -103,7 +161,7 @@ def feature_chart(results: Results) -> Chart:
     traces = [
         charts.bars(group.balanced_error, map(words, group.feature), *look, orientation="h")
         for name, look in FEATURE_SETS.items()
-        for group in [features[features.feature_set == name]]
+        if len(group := features[features.feature_set == name])
     ]
     return Chart(
         "The ten most telling features",
@@ -120,19 +178,46 @@ def feature_chart(results: Results) -> Chart:
     )
 
 
+def at_risk(title: str, caption: str, segment: str) -> Section:
+    sql = """
+        select subscriber_id, number, score, reasons
+        from churn_scores
+        join subscribers using (subscriber_id)
+        where segment = $segment
+        order by score desc, subscriber_id
+    """
+    return listing(title, caption, sql, segment=segment)
+
+
 SECTIONS = [
     opening,
-    pictures(lift_chart, calibration_chart, gain_chart, feature_chart, per_row=2),
+    pictures(
+        campaign_chart,
+        segment_chart,
+        title="Those still calling",
+        about="A campaign can act only on them.",
+        per_row=2,
+    ),
+    at_risk(
+        "Still calling, and most likely to churn",
+        "As of the end of the log. The score is a probability, and the reasons are what raises it most.",
+        "still_calling",
+    ),
+    pictures(
+        lift_chart,
+        calibration_chart,
+        gain_chart,
+        feature_chart,
+        title="Everyone",
+        about="These include people who had already gone quiet, whose churn is easy to foretell.",
+        per_row=2,
+    ),
     tables(
+        at_risk("Gone quiet", "Their silence is already unusual for them. Many have left.", "gone_quiet"),
         listing(
-            "Who is most likely to churn",
-            "As of the end of the log. The score is a probability, and the reasons are what raises it most.",
-            """
-            select subscriber_id, number, score, reasons
-            from churn_scores
-            join subscribers using (subscriber_id)
-            order by score desc, subscriber_id
-            """,
+            "Your attributes",
+            "The model uses those that helped at the training cut-offs and give nothing away.",
+            "from churn_attributes order by verdict desc, attribute",
         ),
         listing(
             "The models compared",

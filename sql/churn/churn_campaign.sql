@@ -1,0 +1,14 @@
+-- One row per size of a retention campaign: of the highest scores among those still calling, how many are expected to
+-- churn. It goes by what the same top share did at the test cut-off, and assumes that the churn rate holds.
+-- build: table
+select
+    size.n_targeted,  -- Subscribers taken from the top of those still calling at the end of the log.
+    size.n_expected,  -- How many of them are expected to churn.
+    size.n_expected_low,  -- Lower end of the 95% range for that count.
+    size.n_expected_high,  -- Its upper end.
+    size.n_at_random,  -- How many would churn of as many taken at random from those still calling.
+    size.n_at_random_low,  -- Lower end of the 95% range for that count.
+    size.n_at_random_high,  -- Its upper end.
+    size.n_people  -- Subscribers at the test cut-off on whom the expectation rests.
+from (select unnest(study.campaign) as size from churn_study)
+order by size.n_targeted

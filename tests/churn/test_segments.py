@@ -1,0 +1,122 @@
+import numpy as np
+import pytest
+
+from calltide.udf.churn.campaign import campaigns
+from tests.churn.planting import FIRST_DAY, WINDOW, plant, split, write_labels
+from tests.churn.trials import findings, still_calling
+
+
+@pytest.fixture(scope="module")
+def study(build):
+    return lambda log, **options: build(log, only=["churn_findings"], churn_silent_days=WINDOW, **options)
+
+
+def test_silence_is_judged_by_each_persons_own_habit(build):
+    habits = {
+        "daily, 2 days silent": range(38),
+        "daily": range(40),
+        "weekly, 6 days silent": range(5, 34, 7),
+        "every other day, 2 days silent": range(1, 38, 2),
+        "every other day, 6 days silent": range(1, 34, 2),
+    }
+    habits |= {f"crowd {i}": range(40) for i in range(20)}
+    calls = [
+        (who, "x", FIRST_DAY + np.timedelta64(24 * day + 12, "h"), 9) for who in habits for day in habits[who]
+    ]
+    con = build(calls, only=["churn_features"], churn_silent_days=WINDOW)
+    quiet = "select number from churn_features natural join subscribers where segment = 'gone_quiet'"
+    assert sorted(con.sql(f"{quiet} and role = 'score'").fetchall()) == [
+        ("daily, 2 days silent",),
+        ("every other day, 6 days silent",),
+    ]
+
+
+def test_a_last_day_that_is_logged_in_part_makes_nobody_quiet(build):
+    log = plant(0, people=200, hazard=1e-6, days=30).log
+    morning, _ = split(log, 29, hour=9)
+    con = build(morning, only=["churn_features"], churn_silent_days=WINDOW)
+    now = con.sql("from churn_features where role = 'score'").df()
+    assert (now.days_silent > 0).mean() > 0.5 and (now.segment == "gone_quiet").mean() < 0.02
+
+
+def test_daily_callers_who_quit_at_random_cannot_be_ranked(study):
+    logs = [study(plant(seed, people=1500, hazard=0.025, days=40).log) for seed in range(3)]
+    found = [still_calling(con) for con in logs]
+    error = np.sqrt(1 / 12 / sum(each.n_churners for each in found))
+    assert np.mean([each.auc for each in found]) == pytest.approx(0.5, abs=3 * error)
+    con, *_ = [con for con, each in zip(logs, found, strict=True) if each.verdict == "chance"]
+    assert "still calling cannot be ranked" in findings(con)["churn_verdict"]
+    assert "campaign" not in findings(con)
+    assert con.sql("select min(auc) from churn_metrics").fetchall()[0][0] > 0.85
+
+
+@pytest.fixture(scope="module")
+def light():
+    return plant(0, rate=1, spread=1, days=50)
+
+
+def test_light_callers_who_quit_at_random_show_no_warning(study, light):
+    con = study(light.log)
+    assert still_calling(con).verdict == "habit"
+    assert "no clear warning" in findings(con)["churn_verdict"]
+    assert "because they seldom call" in findings(con)["campaign"]
+
+
+def test_with_their_true_dates_they_cannot_be_ranked_at_all(study, light, tmp_path):
+    labels = write_labels(tmp_path / "labels.csv", light, days=50)
+    labels.write_text(labels.read_text() + "stranger,2024-02-01\n")
+    con = study(light.log, churn_labels=labels)
+    found = still_calling(con)
+    assert found.auc_low < 0.5 < found.auc_high and found.verdict == "chance"
+    assert "left in the next 10 days" in findings(con)["churn_verdict"]
+    assert findings(con)["unknown_labels"].startswith("1 of the")
+
+
+@pytest.fixture(scope="module")
+def declining():
+    return plant(0, people=2000, rate=2, spread=0.3, decline_days=20, days=60)
+
+
+@pytest.fixture(scope="module")
+def declined(study, declining):
+    return study(split(declining.log, 50)[0])
+
+
+def test_a_gradual_decline_is_found(declined):
+    found = still_calling(declined)
+    assert found.verdict == "ranked" and found.auc_low > 0.8
+    assert "still calling can be ranked" in findings(declined)["churn_verdict"]
+
+
+def test_the_campaign_foretells_what_happens_after_the_log(declined, declining):
+    returned = set(split(declining.log, 50)[1]["caller"].to_pylist())
+    ranked = declined.sql("""
+        select number from churn_scores join subscribers using (subscriber_id)
+        where segment = 'still_calling' order by score desc
+    """).fetchall()
+    sizes = declined.sql("from churn_campaign order by n_targeted").df().set_index("n_targeted")
+    assert sizes.index[-1] == len(ranked)
+    top = sizes.loc[100]
+    assert top.n_expected_low <= sum(who not in returned for (who,) in ranked[:100]) <= top.n_expected_high
+    assert top.n_expected > top.n_at_random_high
+
+
+def test_the_segments_add_up(declined):
+    totals = "select feature_set, sum(n_people), sum(n_churners) from {} group by 1 order by 1"
+    segments, everyone = (
+        declined.sql(totals.format(each)).fetchall() for each in ("churn_segments", "churn_metrics")
+    )
+    assert segments == everyone
+
+
+def test_the_range_of_a_campaign_covers_what_happens():
+    rng = np.random.default_rng(0)
+    covered = []
+    for _ in range(150):
+        odds = rng.normal(-2.5, 1, (2, 600))
+        churned = rng.random(odds.shape) < 1 / (1 + np.exp(-odds))
+        top = next(size for size in campaigns(odds[0], churned[0], 600, rng) if size.n_targeted == 100)
+        covered.append(
+            top.n_expected_low <= churned[1, np.argsort(-odds[1])[:100]].sum() <= top.n_expected_high
+        )
+    assert np.mean(covered) >= 0.9

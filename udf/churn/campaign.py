@@ -1,0 +1,45 @@
+"""How many of the highest scores among those still calling will churn, going by the test cut-off."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from calltide.udf.churn.metrics import Ranking
+from calltide.udf.types import Bools, Floats
+
+_SIZES = [step * 10**power for power in range(1, 10) for step in (1, 2, 5)]
+_FEWEST_PEOPLE = 20  # A smaller top borrows the rate of this many.
+_DRAWS = 4000
+
+
+class Campaign(NamedTuple):
+    n_targeted: int
+    n_people: int
+    n_expected: float
+    n_expected_low: int
+    n_expected_high: int
+    n_at_random: float
+    n_at_random_low: int
+    n_at_random_high: int
+
+
+def campaigns(odds: Floats, churned: Bools, n_now: int, rng: np.random.Generator) -> list[Campaign]:
+    """A campaign of each round size, and one of all `n_now`. `odds` and `churned` are those of the test."""
+    if not churned.any() or not n_now:
+        return []
+    ranking, n_then, n_churned = Ranking(odds, churned), len(churned), int(churned.sum())
+    rows = []
+    for size in [*(size for size in _SIZES if size < n_now), n_now]:
+        top = min(max(round(size / n_now * n_then), _FEWEST_PEOPLE), n_then)
+        found = ranking.share_found(np.array([top / n_then]))[0] * n_churned
+        rows.append(
+            Campaign(size, top, *_forecast(size, found, top, rng), *_forecast(size, n_churned, n_then, rng))
+        )
+    return rows
+
+
+def _forecast(size: int, churned: float, of: int, rng: np.random.Generator) -> tuple[float, int, int]:
+    """The count to expect among `size` people, and a 95% range for the luck of test and campaign."""
+    counts = rng.binomial(size, rng.beta(churned + 0.5, of - churned + 0.5, _DRAWS))
+    low, high = np.quantile(counts, [0.025, 0.975], method="nearest")
+    return size * churned / of, int(low), int(high)

@@ -1,0 +1,74 @@
+"""The models of each feature set, fitted for everyone or for each segment."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from calltide.udf.churn.cases import Cases
+from calltide.udf.churn.features import FEATURE_SETS, FEATURES, HABIT, LEVELS
+from calltide.udf.churn.leaks import Screened
+from calltide.udf.churn.model import Model
+from calltide.udf.churn.scorecard import log_odds
+from calltide.udf.churn.selection import FREE, Choice, choose_for_attribute, choose_for_features, is_better
+from calltide.udf.churn.training import Trainer
+from calltide.udf.types import Floats
+
+_FEWEST_FOR_OWN_MODEL = 30  # People who churned while still calling, and people who stayed.
+
+
+class Fit(NamedTuple):
+    """The log odds are those of every case at the test cut-off, by models that know nothing after it."""
+
+    odds: dict[str, Floats]  # By feature set.
+    habit: Floats
+    model: Model  # Refitted on all the cases.
+
+
+def fit_segments(cases: Cases, features: Floats, attributes: list[Screened], seed: int) -> list[Fit]:
+    """The fit for everyone, preceded by one for those still calling if that is better for them."""
+    early = cases.take(cases.is_known_at_test)
+    everyone = Trainer(early, features[cases.is_known_at_test], seed)
+    shared = choose_for_features(everyone)
+    sides = (early.is_still_calling & side for side in (early.has_churned, ~early.has_churned))
+    if min(len(np.unique(early.subscriber_id[side])) for side in sides) >= _FEWEST_FOR_OWN_MODEL:
+        calling = everyone.of_still_calling()
+        own = choose_for_features(calling)
+        if is_better(own.loss, everyone.held_out_loss(shared.freedoms, of_still_calling=True)):
+            return [
+                _fit("still_calling", calling, own, cases, features, attributes, seed),
+                _fit("gone_quiet", everyone, shared, cases, features, attributes, seed),
+            ]
+    return [_fit(None, everyone, shared, cases, features, attributes, seed)]
+
+
+def _fit(
+    segment: str | None,
+    trainer: Trainer,
+    choice: Choice,
+    cases: Cases,
+    features: Floats,
+    attributes: list[Screened],
+    seed: int,
+) -> Fit:
+    def trainer_with(added: list[Screened], is_final: bool = False) -> tuple[Trainer, Floats]:
+        columns = np.hstack([features, *(each.columns for each in added)])
+        rows = cases.is_known_at_test | is_final
+        wider = Trainer(cases.take(rows), columns[rows], seed)
+        return wider.of_still_calling() if segment == "still_calling" else wider, columns[cases.is_test]
+
+    tested, odds = features[cases.is_test], {}
+    for level, name in enumerate(FEATURE_SETS[:-1]):
+        odds[name] = log_odds(trainer.fit(choice.freedoms * (level >= LEVELS[:, None])), tested)
+    habit = log_odds(trainer.fit(np.outer(np.isin(list(FEATURES), HABIT), FREE)), tested)
+
+    used, freedoms, odds["attributes"] = [], choice.freedoms, odds["rpi"]
+    for attribute in attributes:
+        own = choose_for_attribute(trainer_with([attribute])[0], choice, attribute.columns.shape[1])
+        if own.any():
+            used.append(attribute)
+            freedoms = np.vstack([freedoms, own])
+    if used:
+        trainer, tested = trainer_with(used)
+        odds["attributes"] = log_odds(trainer.fit(freedoms), tested)
+    card = trainer_with(used, is_final=True)[0].fit(freedoms)
+    return Fit(odds, habit, Model(segment, card, [each.coding for each in used]))
