@@ -13,6 +13,9 @@ FEW, MANY = 40_000, 400_000
 # Each stage's tables, and those whose time is not counted.
 STAGES = {
     "RPIs": (RPI_TABLES, READING),
+    "Direction": (["relay_lags", "relay_windows"], RPI_TABLES),
+    "Prompts": (["rpi_relays"], RPI_TABLES),
+    "Leaders": (["leaders", "leader_stability"], RPI_TABLES),
     "Co-location": (["colocation"], RPI_TABLES),
 }
 

@@ -21,7 +21,7 @@ def run() -> Iterator[Result]:
             )
             figure = (
                 f"of {got.n_rpis:,} RPIs {got.found:.0%} found, {got.whole:.0%} whole;"
-                f" {got.precision:.0%} of the top {got.n_leaders} ({got.by_strength:.0%} by strength);"
+                f" {got.precision:.0%} of the top {got.n_leaders} ({got.by_strength:.0%} by strength)"
                 f"; {got.n_significant} significant, {got.n_false} of them falsely"
             )
             least = max(got.by_strength, 0.5)

@@ -134,7 +134,7 @@ def timeline_chart(rpi: dict[str, Any], results: Results) -> Chart:
         f"The {results.nouns.lower()} in time",
         f"The first {MOST_DRAWN}."
         if rows.is_cut
-        else "Each upright line is one, and a band is its talk time.",
+        else f"Upright lines are {results.nouns.lower()}, and bands their talk time.",
         rows,
         charts.figure(
             [

@@ -41,7 +41,7 @@ select
     coalesce(
         'The stability of leaders was not measured. ' || reason,
         format(
-            'The leaders of 3 days and of the next 14 overlap by {:.0f}%, {:.0f}% and {:.0f}% on the three measures, against {:.0f}%, {:.0f}% and {:.0f}% for people who called as much; bursty habits alone give a few points more.',
+            'The leaders of 3 days and of the next 14 overlap by {:.0f}%, {:.0f}% and {:.0f}% on the three measures, against {:.0f}%, {:.0f}% and {:.0f}% for people who called as much; bursty habits alone make a gap of a few points.',
             observed[1], observed[2], observed[3], by_activity[1], by_activity[2], by_activity[3]
         )
     )

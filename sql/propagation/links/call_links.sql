@@ -16,17 +16,18 @@ with sides as (
 ),
 
 successions as materialized (
-    select *, lag(call_id) over own_day as earlier_call_id, lag(end_us) over own_day as earlier_end_us
+    select
+        *,
+        lag(call_id) over own_day as earlier_call_id,
+        lag(end_us) over own_day as earlier_end_us,
+        start_us - (select (1e6 * rpi_window_s)::bigint from settings) as earliest_end_us
     from sides
     window own_day as (partition by subscriber_id, day order by call_id)
     qualify earlier_call_id is not null
 ),
 
-reach as (
-    select (1e6 * rpi_window_s)::bigint as window_us from settings
-),
-
--- A call that comes too late for the person's previous one can still follow a call that outlasted its successor.
+-- A call that comes too late for the person's previous one can still follow a call that outlasted its successor. Only
+-- so many calls can come too late as there are windows in a day, which keeps the work linear.
 long_calls as (
     select subscriber_id, day, earlier_call_id as long_call_id, earlier_end_us as long_end_us
     from successions
@@ -36,12 +37,12 @@ long_calls as (
 links as (
     select day, call_id, subscriber_id, earlier_call_id, start_us - earlier_end_us as lag_us
     from successions
-    where lag_us <= (from reach)
+    where earlier_end_us >= earliest_end_us
     union all
     select day, call_id, subscriber_id, max(long_call_id), arg_max(start_us - long_end_us, long_call_id)
-    from successions
+    from (from successions where earlier_end_us < earliest_end_us)
     join long_calls using (subscriber_id, day)
-    where start_us - earlier_end_us > (from reach) and long_call_id < call_id and start_us - long_end_us <= (from reach)
+    where long_call_id < call_id and long_end_us >= earliest_end_us
     group by day, call_id, subscriber_id
 )
 

@@ -4,7 +4,7 @@ with worded as (
     select
         *,
         format(
-            '{} to a third person came within {} after a {}, and {:,} as long before one ({}{})',
+            '{} to a third person came within {} after a {}, against {:,} in the same time before one ({}{})',
             counted(n_after, noun()), seconds_in_words(within_s), noun(), n_before, p_in_words(p_value),
             if(verdict <> 'relayed' and p_value < 1, format(' for the most favourable window, {}', seconds_in_words(clearest_s)), '')
         ) as counts,
