@@ -53,7 +53,7 @@ def _supply(con: Connection, names: list[str]) -> None:
         if step.place == "inline":
             define(con, step)
         else:
-            con.execute(f"create temp table {step.name} as {step.sql}")
+            con.execute(f"create temp {step.kind} {step.name} as {step.sql.replace('internal.', '')}")
 
 
 def lookalike(path: Path, seed: int, days: int | None) -> Iterator[pa.Table]:

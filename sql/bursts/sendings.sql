@@ -1,3 +1,12 @@
 -- The calls, keyed by who made them, with a message to several people standing once.
--- build: inline per day
-select * from outgoing anti join message_copies using (call_id)
+-- build: internal view per day
+select
+    caller_id as subscriber_id,  -- Who called.
+    calls.call_id as call_id,  -- The call.
+    callee_id as callee_id,  -- Who was called first.
+    started_at as started_at,  -- The start, in local time.
+    instant as instant,  -- The start, for elapsed time.
+    duration_s as duration_s,  -- Seconds, or NULL if unknown.
+    calls.day as day  -- Its day.
+from calls
+anti join internal.message_copies using (call_id)

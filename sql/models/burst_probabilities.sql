@@ -1,36 +1,34 @@
 -- One row per outgoing call of each subscriber with a likelihood fit: how likely it is to be in a burst,
 -- given all of that day's gaps. A burst is a run of burst-state gaps and the calls at both ends of each.
 -- A message to several people stands once.
--- build: table per subscriber, bulky
-with daily as (
-    select subscriber_id, day, list(call_id) as call_ids
-    from sendings
-    semi join gap_pieces using (subscriber_id)
-    where (select list_contains(models, 'likelihood') from settings)
-    group by subscriber_id, day
+-- build: view
+with made as (
+    select subscriber_id, call_id, count(*) over (partition by subscriber_id, day) > 1 as has_gap
+    from internal.sendings
+    semi join internal.burst_chance_lists using (subscriber_id)
 ),
 
-gathered as (
-    select
-        subscriber_id,
-        list_sort(flatten(list(call_ids))) as call_ids,
-        list_sort(list((day, len(call_ids) - 1))) as days
-    from daily
-    group by subscriber_id
+placed as (
+    select *, if(has_gap, row_number() over (partition by subscriber_id, has_gap order by call_id), 0) as place
+    from made
 ),
 
-inferred as (
+-- Place 0 stands for a day's only call, which is in no burst.
+chances as (
     select
         subscriber_id,
-        call_ids,
-        burst_chances(gaps, list_transform(days, lambda day: day[2]), tick_s) as chances
-    from gathered
-    join gap_lists using (subscriber_id)
+        generate_subscripts(p_burst, 1) as place,
+        unnest(p_burst) as p_burst,
+        unnest(p_burst_gap) as p_burst_gap
+    from internal.burst_chance_lists
+    union all
+    select subscriber_id, 0, 0, 0 from internal.burst_chance_lists where p_burst is not null
 )
 
 select
-    subscriber_id,  -- Who made the call.
-    unnest(call_ids) as call_id,  -- The call.
-    unnest(chances.p_burst) as p_burst,  -- The probability that it is in a burst; NULL where the fit has a reason.
-    unnest(chances.p_burst_gap) as p_burst_gap  -- The probability that the gap before it is a burst gap; 0 for a day's first call.
-from inferred
+    placed.subscriber_id as subscriber_id,  -- Who made the call.
+    call_id as call_id,  -- The call.
+    p_burst / 1000 as p_burst,  -- The probability that it is in a burst; NULL where the fit has a reason.
+    p_burst_gap / 1000 as p_burst_gap  -- The probability that the gap before it is a burst gap; 0 for a day's first call.
+from placed
+left join chances using (subscriber_id, place)

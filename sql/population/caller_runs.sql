@@ -1,5 +1,5 @@
 -- The run lengths of each subscriber with enough gaps, at each threshold of the study.
--- build: internal table per subscriber
+-- build: inline per subscriber, cached
 select
     subscriber_id,  -- Whose runs they are.
     count_runs(

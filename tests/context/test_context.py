@@ -35,7 +35,7 @@ def covariates(build, rows):
     con = build(rows, only="gaps", subscribers="all", day_start_hour=4)
     con.execute("set search_path = 'results.internal,results.main'")
     for step in with_inputs(["context_calls", "sendings", "incoming"]):
-        if step.name in ("context_calls", "outgoing", "sendings", "incoming"):
+        if step.name in ("context_calls", "incoming"):
             define(con, step)
     sql = (
         "select calls from context_calls('sendings', 'incoming') natural join subscribers where number = 'a'"

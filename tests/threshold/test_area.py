@@ -32,8 +32,15 @@ def test_a_full_run_gives_the_two_tailed_count(statistic):
 
 @pytest.mark.parametrize(("alpha", "replicas"), [(0.05, 199), (0.01, 199), (0.004, 499), (0.001, 1000)])
 def test_a_clear_failure_stops_below_alpha(alpha, replicas):
-    verdict = monte_carlo(99.0, np.random.default_rng(2).random, 1000, alpha, True)
+    verdict = monte_carlo(1.2, np.random.default_rng(2).random, 1000, alpha, True)
     assert (verdict.replicas, verdict.p_value) == (replicas, 1 / (replicas + 1))
+
+
+def test_a_plain_failure_stops_at_the_first_look_unless_the_level_is_strict():
+    plain, strict = (
+        monte_carlo(99.0, np.random.default_rng(2).random, 1000, alpha, True) for alpha in (0.01, 0.004)
+    )
+    assert (plain.replicas, plain.p_value, strict.replicas) == (24, 0.005, 499)
 
 
 def test_replicas_without_a_fit_are_replaced_but_not_for_ever():

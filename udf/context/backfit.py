@@ -86,18 +86,21 @@ def backfit(
         calls[cells.last[i]] = rates[cells.last[i]] * cells.waited_s[i]
         for f in factors:
             seen[cells.rows[f, i] + cells.columns[GRIDS[f], cells.last[i]]] += cells.gap_s[i] >= 0
+    parts = np.empty((4, len(ratios)))  # Of each sum, so that an addition need not wait for the one before.
     before = factors[-1]
     for sweep in range(sweeps):
         for f in factors:
             low, high = cells.bounds[f], cells.bounds[f + 1]
-            expected[low:high] = 0
+            for k in range(low, high):
+                parts[0, k] = parts[1, k] = parts[2, k] = parts[3, k] = 0
             columns, stepped = cells.columns[GRIDS[f]], cells.columns[GRIDS[before]]
             for i in used:  # One pass applies the last factor's step, and adds up for this one.
                 row, stepped_row = np.uint64(cells.rows[f, i]), np.uint64(cells.rows[before, i])
                 for c in range(np.uint64(cells.first[i]), np.uint64(cells.last[i] + 1)):
                     calls[c] *= steps[stepped_row + stepped[c]]
-                    expected[row + columns[c]] += calls[c]
+                    parts[c & np.uint64(3), row + columns[c]] += calls[c]
             for k in range(low, high):
+                expected[k] = parts[0, k] + parts[1, k] + parts[2, k] + parts[3, k]
                 strength, is_free = strengths[f, (k - low) % WIDTHS[f]], k >= len(IS_FIXED) or not IS_FIXED[k]
                 steps[k] = (seen[k] + strength) / (expected[k] + strength * ratios[k]) if is_free else 1.0
                 ratios[k], expected[k] = ratios[k] * steps[k], expected[k] * steps[k]

@@ -5,6 +5,7 @@ passes, along one of the `Grid`s. A term is a set of factors that answer one que
 """
 
 from enum import IntEnum
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -145,7 +146,7 @@ class Factor(NamedTuple):
 
     def rows_of(self, calls: Calls) -> Ints:
         """NaN sorts last, so it has the last row, or shares it with the longest times."""
-        return np.searchsorted(self.edges, getattr(calls, str(self.covariate)), side="right")
+        return np.array(self.edges).searchsorted(getattr(calls, str(self.covariate)), side="right")
 
 
 def timed(name: str, terms: tuple[str, ...], edges: list[float], usual: int, unknown: str = "") -> Factor:
@@ -207,6 +208,7 @@ GRIDS = np.array([factor.grid for factor in FACTORS])
 WIDTHS = np.array([len(COLUMNS[factor.grid]) for factor in FACTORS])
 
 
+@cache
 def bounds_for(n_people: int) -> Ints:
     """Where each factor starts in the one array that holds all ratios, and where the last ends."""
     heights = [n_people if factor.is_personal else len(factor.rows) for factor in FACTORS]

@@ -13,10 +13,10 @@ from calltide.udf.context.shared import SharedTerms
 from calltide.udf.context.testing import OWN, Tests, run_tests
 from calltide.udf.gaps.area import Sampler
 from calltide.udf.seeds import seed_for
-from calltide.udf.types import Float32s
+from calltide.udf.types import Float32s, Ints
 
 SHARED = np.arange(N_SHARED)
-SWEEPS = 3
+SWEEPS = 2
 
 
 class ContextFit(NamedTuple):
@@ -53,15 +53,20 @@ def fit_context(
     model.ratios[: len(shared.ratios)] = shared.ratios
     shared_rates = rates_of(cells, every_call, SHARED, model)
 
-    def refit(n_calls: int) -> Float32s:
+    def refit(n_calls: int, wanted: Ints) -> Float32s:
         model.ratios[len(shared.ratios) :] = 1
         backfit(cells, shared_rates, every_call[:n_calls], OWN, model, SWEEPS, False)
         rates = shared_rates.copy()
-        scale(cells, every_call, OWN, model.ratios, rates)
+        scale(cells, wanted, OWN, model.ratios, rates)
         return rates
 
-    held_out_gain = gain(gap_chances(cells, refit(parted.n_training), parted.held_out)[1], parted.baseline)
-    rates, sampler = refit(n), Sampler(replicas, alpha, stop_early, seed_for(seed, "context", number))
+    held_out_gain = gain(
+        gap_chances(cells, refit(parted.n_training, parted.held_out), parted.held_out)[1], parted.baseline
+    )
+    rates, sampler = (
+        refit(n, every_call),
+        Sampler(replicas, alpha, stop_early, seed_for(seed, "context", number)),
+    )
     own = {FACTORS[f].name: model.ratios[cells.bounds[f] : cells.bounds[f + 1]] for f in OWN}
     lags, hours = (
         ratios.round(2).astype(np.float32) for ratios in (own["own_level"] * own["own_lag"], own["own_hour"])

@@ -22,7 +22,7 @@ from calltide.udf.context.held_out import split
 from calltide.udf.types import Floats, Ints
 
 MOST_TRAINING, MOST_HELD_OUT = 2100, 900  # Calls of one person, on either side of their split.
-SWEEPS, ROUGH_SWEEPS = 12, 5
+SWEEPS, ROUGH_SWEEPS = 12, 4
 MOST_LOSS = 10.0  # Nats on one gap, so that no single gap decides a credit.
 N_GROUPS = 8
 FEWEST_EXPECTED = 10  # Calls that a ratio must rest on to be listed.

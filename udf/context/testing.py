@@ -27,7 +27,7 @@ from calltide.udf.types import Float32s, Floats, Ints
 OWN = np.arange(N_SHARED, len(FACTORS))
 N_SCORES = WIDTHS[OWN].sum()
 RIDGE = 3.0
-POINTS_PER_E_FOLD = 4  # Fewer than other models have, since the covariance costs their square.
+POINTS_PER_E_FOLD = 3  # Fewer than other models have, since the covariance costs their square.
 MOST_ZEROS = 0.1  # On a coarse clock. The rate is taken to be steady within a tick.
 
 
@@ -69,15 +69,16 @@ def _put_scores(cells: Cells, rates: Float32s, offset: int, table: Floats) -> No
 
 @float_kernel
 def _products(table: Floats) -> Floats:
-    """table' table, added in one order whatever threads the machine has."""
+    """table' table, four rows at a time, added in one order whatever threads the machine has."""
     width = table.shape[1]
     products = np.zeros((width, width))
-    for row in table:
+    for i in range(0, len(table), 4):
+        a, b, c, d = table[i], table[i + 1], table[i + 2], table[i + 3]
         for j in range(width):
-            value, line = row[j], products[j]
-            if value:
+            line, aj, bj, cj, dj = products[j], a[j], b[j], c[j], d[j]
+            if aj or bj or cj or dj:
                 for k in range(width):
-                    line[k] += value * row[k]
+                    line[k] += (aj * a[k] + bj * b[k]) + (cj * c[k] + dj * d[k])
     return products
 
 
@@ -88,10 +89,14 @@ def run_tests(cells: Cells, calls: Calls, rates: Float32s, sampler: Sampler) -> 
     if is_too_coarse(gaps, MOST_ZEROS) if tick_s > 1 else is_too_coarse(gaps):
         return Tests(AreaTest(reason=TOO_COARSE), ProcessTest(reason=TOO_COARSE))
     ticks, widths = area_grid(gaps.max() / tick_s, POINTS_PER_E_FOLD)
+    ticks, widths = ticks[ticks * tick_s < 1e5], widths[ticks * tick_s < 1e5]  # No gap outlasts a day.
     points_s = (ticks - 0.5) * tick_s
     n_points, n_residuals = len(ticks), len(ticks) + N_MOMENTS
 
-    table, moments = np.zeros((len(cells.gap_s), n_residuals + N_SCORES)), np.zeros((n, N_MOMENTS))
+    table, moments = (
+        np.zeros((4 * math.ceil(len(cells.gap_s) / 4), n_residuals + N_SCORES)),
+        np.zeros((n, N_MOMENTS)),
+    )
     under, at = gap_chances(cells, rates, opening)
     quantiles = under + at * generator_for(sampler.seed, "ties").random(n)
     add_moments(quantiles, np.isnan(calls.previous_gap_s[opening]), calls.time_s[opening], moments)

@@ -17,6 +17,7 @@ POINTS_PER_E_FOLD = 12
 REACH = 20.0  # A model's tail counts up to this multiple of the longest gap.
 ENOUGH_EXTREMES = 10  # A p-value that stops at so many has a relative error of about a third.
 FIRST_LOOK = 24
+PLAIN = 3.0  # Times as far from the mean as any replica.
 BATCH_NUMBERS = 100_000
 CURVE_POINTS = 10 ** (np.arange(97) / 8)  # Seconds, the same for everyone so that curves can be pooled.
 
@@ -82,11 +83,14 @@ def judge(
     A replica is extreme if it is at least as large as `statistic` or, for two tails, at least as far from the
     mean of them all. In a full run p = (extremes + 1) / (replicas + 1).
 
-    An early stop has two causes. Enough extremes settle a pass (Besag and Clifford's rule), and none at all
-    in the first `decisive` replicas settles a rejection. The p-value is then the chance, under the null, of
-    an end at least as adverse. So it is valid at every level, and not just at `alpha`.
+    An early stop draws no more than resolve `alpha`. Enough extremes settle a pass (Besag and Clifford's
+    rule), and none at all in the first `decisive` replicas settles a rejection. The p-value is then the
+    chance, under the null, of an end at least as adverse. So it is valid at every level, and not just at
+    `alpha`. A two-tailed statistic that lies `PLAIN`ly beyond every replica is taken to stay beyond them,
+    which errs too seldom to matter at levels of 0.01 and up.
     """
     n = len(drawn)
+    replicas = min(replicas, math.ceil(4.5 / min(alpha, 0.01)) - 1) if stop_early else replicas
     enough = max(ENOUGH_EXTREMES, int(alpha * (replicas + 1))) if stop_early else replicas + 1
     decisive = min(math.ceil(2 / min(alpha, 0.01)) - 1, replicas) if stop_early else replicas
     centre = (drawn.sum() + statistic) / (n + 1) if two_tailed else 0.0
@@ -96,6 +100,10 @@ def judge(
             if extremes + 1 == enough:
                 return _chance(extremes, i, decisive), 0
             extremes += 1
+    if stop_early and two_tailed and not extremes and n >= FIRST_LOOK and alpha >= 0.01:
+        mean = drawn.sum() / n
+        if 0 < PLAIN * max(drawn.max() - mean, mean - drawn.min()) < abs(statistic - mean):
+            return _chance(0, decisive, decisive), 0
     last = replicas if extremes else decisive
     if n >= last:
         return _chance(extremes, n, decisive), 0

@@ -60,13 +60,16 @@ def why_degenerate(fitted: Fitted, record: Record) -> str | None:
     return None
 
 
-def on_log_scale(model: Floats) -> Floats:
-    """ln of the two mean waits, and the log-odds of p_nb and of p_bn."""
-    odds = (
-        model[[NORMAL, BURST], [MOVES + BURST, MOVES + NORMAL]]
-        - model[[NORMAL, BURST], [MOVES + NORMAL, MOVES + BURST]]
+def on_log_scale(models: Floats) -> Floats:
+    """ln of the two mean waits, and the log-odds of p_nb and of p_bn, for one model or a stack of them."""
+    to_burst = models[..., MOVES + BURST] - models[..., MOVES + NORMAL]
+    logs = (
+        models[..., BURST, LOCATION],
+        models[..., NORMAL, LOCATION],
+        to_burst[..., NORMAL],
+        -to_burst[..., BURST],
     )
-    return np.concatenate((model[[BURST, NORMAL], LOCATION], odds))
+    return np.array(logs).T
 
 
 def jackknife_errors(model: Floats, record: Record) -> Floats:
@@ -79,11 +82,10 @@ def jackknife_errors(model: Floats, record: Record) -> Floats:
     if n_groups < FEWEST_DAYS:
         return np.zeros(4)
     groups = np.arange(len(record.day_sizes)) % n_groups
-    refits = np.tile(model, (n_groups, 1, 1, 1))
+    of_gaps, refits = np.repeat(groups, record.day_sizes), np.tile(model, (n_groups, 1, 1, 1))
     for group, refit in enumerate(refits):
-        ticks, day_sizes, _ = record.on_days(groups != group)
-        run_em_from(refit, ticks, day_sizes, 0.0, CLOSE)
-    spread = np.std([on_log_scale(refit[0]) for refit in refits], axis=0) * math.sqrt(n_groups - 1)
+        run_em_from(refit, record.ticks[of_gaps != group], record.day_sizes[groups != group], 0.0, CLOSE)
+    spread = np.std(on_log_scale(refits[:, 0]), axis=0) * math.sqrt(n_groups - 1)
     return np.minimum(spread * stdtrit(n_groups - 1, 0.975) / Z_95, LEAST_INFORMATION**-0.5)
 
 
