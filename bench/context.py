@@ -32,9 +32,9 @@ TIMES = """
     select list(epoch(instant) order by call_id),
         list(epoch(started_at - day::timestamp) - 3600 * day_start_hour order by call_id),
         list(day - date '1970-01-01' order by call_id)
-    from calls anti join internal.message_copies using (call_id), settings
-    where caller_id in (select subscriber_id from caller_classes)
-    group by caller_id
+    from sendings, settings
+    where subscriber_id in (select subscriber_id from caller_classes)
+    group by subscriber_id
 """
 DAYS = """
     select list(gaps order by day)

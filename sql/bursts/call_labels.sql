@@ -4,7 +4,7 @@
 -- build: table macro(id, threshold_s)
 with labelled as (
     select call_id, day, started_at, gap_s, is_high_activity(gap_s, threshold_s) as is_high
-    from (select call_id, day, started_at from internal.sendings where subscriber_id = id)
+    from (select call_id, day, started_at from sendings where subscriber_id = id)
     left join (select call_id, gap_s from gaps where subscriber_id = id) using (call_id)
 ),
 

@@ -12,7 +12,7 @@ with counted as (
 )
 
 select
-    if(is_high, 'd_b', 'd_n') as side,  -- Up to the threshold, or beyond it.
+    case when is_high then 'd_b' else 'd_n' end as side,  -- Up to the threshold, or beyond it.
     shortest_s as gap_s,  -- Seconds.
     sum(n_gaps) over (partition by is_high order by shortest_s desc)
         / sum(n_gaps) over (partition by is_high) as at_least  -- The share of that side's gaps that are at least this long.

@@ -10,7 +10,7 @@ with paired as (
         lag(epoch_us(instant)) over same_day as before,
         lag(epoch_us(instant), 2) over same_day as before_that,
         lag(started_at) over same_day as opened_at
-    from internal.sendings
+    from sendings
     window same_day as (partition by subscriber_id, day order by call_id)
 )
 

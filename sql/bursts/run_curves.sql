@@ -14,7 +14,7 @@ counted as (
 )
 
 select
-    if(is_high, 'e_h', 'e_l') as run,  -- High or low activity.
+    case when is_high then 'e_h' else 'e_l' end as run,  -- High or low activity.
     length,  -- Calls in the run.
     n_runs,  -- Runs of this length.
     sum(n_runs) over (partition by is_high order by length desc)

@@ -1,5 +1,5 @@
--- The calls, keyed by who made them, with a message to several people standing once.
--- build: internal view per day
+-- One row per call that gaps, bursts and models count: a message to several people stands once.
+-- build: view per day
 select
     caller_id as subscriber_id,  -- Who called.
     calls.call_id as call_id,  -- The call.

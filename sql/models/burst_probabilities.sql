@@ -4,12 +4,12 @@
 -- build: view
 with made as (
     select subscriber_id, call_id, count(*) over (partition by subscriber_id, day) > 1 as has_gap
-    from internal.sendings
+    from sendings
     semi join internal.burst_chance_lists using (subscriber_id)
 ),
 
 placed as (
-    select *, if(has_gap, row_number() over (partition by subscriber_id, has_gap order by call_id), 0) as place
+    select *, has_gap::integer * row_number() over (partition by subscriber_id, has_gap order by call_id) as place
     from made
 ),
 

@@ -14,17 +14,15 @@ with points as (
 )
 
 select
-    if(point_s <= threshold_s, 'burst', 'normal') as side,  -- Up to the threshold, or beyond it.
+    case when point_s <= threshold_s then 'burst' else 'normal' end as side,  -- Up to the threshold, or beyond it.
     point_s as gap_s,  -- Seconds, at eight points a decade.
-    if(
-        point_s <= threshold_s,
-        greatest(round((at_least - normal_share) / (1 - normal_share), 6), 0),
-        least(at_least / normal_share, 1)
-    ) as observed,  -- The share of that side's gaps that are at least this long.
-    if(
-        point_s <= threshold_s,
-        (exp(-lambda_b * point_s) - exp(-lambda_b * threshold_s)) / (1 - exp(-lambda_b * threshold_s)),
-        exp(-lambda_n * (point_s - threshold_s))
-    ) as fitted  -- The fitted probability of the same.
+    case
+        when point_s <= threshold_s then greatest(round((at_least - normal_share) / (1 - normal_share), 6), 0)
+        else least(at_least / normal_share, 1)
+    end as observed,  -- The share of that side's gaps that are at least this long.
+    case
+        when point_s <= threshold_s then (exp(-lambda_b * point_s) - exp(-lambda_b * threshold_s)) / (1 - exp(-lambda_b * threshold_s))
+        else exp(-lambda_n * (point_s - threshold_s))
+    end as fitted  -- The fitted probability of the same.
 from points
 order by point_s
