@@ -14,7 +14,8 @@ QUERIES = [
 TABLES = """
     burst_findings paper_comparison tail_exponents mean_gap_bins parameter_bins parameter_comparison
     run_curves gap_curves
-    threshold_residual_curve threshold_sides threshold_log_residuals model_comparison model_states
+    threshold_residual_curve threshold_sides threshold_log_residuals model_comparison
+    context_causes stability_summary
 """
 
 
