@@ -12,6 +12,7 @@ from calltide.udf.types import Floats, Int32s, Ints
 
 DAMPING = 0.85
 TOLERANCE = 1e-10  # Of all the ranks' changes in a step, added.
+SWEEPS = 5  # Over the nodes, at each level. Later ones mostly move them to and fro between equals.
 
 
 class Positions(NamedTuple):
@@ -49,7 +50,9 @@ def pagerank(callers: Int32s, callees: Int32s, calls: Int32s, n_nodes: int) -> F
 def communities(one: Int32s, other: Int32s, calls: Int32s, n_nodes: int) -> Ints:
     """Louvain's method, which gives the nodes their turns in order. Refining mends its early merges."""
     networkit.setNumberOfThreads(1)  # For this thread only. With more, results differ from run to run.
-    louvain = networkit.community.PLM(graph_of(one, other, calls, n_nodes), refine=True, par="none")
+    louvain = networkit.community.PLM(
+        graph_of(one, other, calls, n_nodes), refine=True, par="none", maxIter=SWEEPS
+    )
     try:
         return np.array(louvain.run().getPartition().getVector())
     except RuntimeError as error:

@@ -1,6 +1,6 @@
 -- One row per number with a personal tie, or none if the graph does not fit in the memory limit. The graph's nodes are
 -- in the order of their numbers, so that when each first called has no say in the communities.
--- build: inline
+-- build: internal table
 with nodes as materialized (
     select subscriber_id, (row_number() over (order by number) - 1)::integer as node
     from subscribers
@@ -19,6 +19,10 @@ results as (
     select generate_subscripts(pagerank, 1) - 1 as node, unnest(columns(*)) from analysed
 )
 
-select subscriber_id, pagerank, community
+select
+    subscriber_id,  -- The number.
+    pagerank,  -- Its PageRank.
+    community  -- Its community.
 from nodes
 join results using (node)
+order by subscriber_id

@@ -7,16 +7,12 @@ with degrees as (
     group by subscriber_id
 ),
 
-results as materialized (
-    from graph_results
-),
-
 ranks as (
     select
         subscriber_id,
         rank() over from_the_top as rank,
         cume_dist() over from_the_top <= 0.05 as is_central
-    from results
+    from graph_results
     join subscribers using (subscriber_id)
     where is_fully_logged
     window from_the_top as (order by pagerank::float desc)  -- Equal places differ in their last digits.
@@ -30,6 +26,6 @@ select
     rank,  -- Its place by pagerank among fully logged subscribers, from 1. NULL for an outsider.
     is_central  -- Whether it is in their top 5%.
 from degrees
-left join results using (subscriber_id)
+left join graph_results using (subscriber_id)
 left join ranks using (subscriber_id)
 order by subscriber_id
