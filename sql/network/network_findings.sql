@@ -48,7 +48,7 @@ sentences as (
     union all
     select 2, 'communities', if(n_communities = 1, format('The {:,} numbers form one community.', n_people), format(
         'The {:,} numbers fall into {:,} communities that keep {:.0f}% of {}s inside (modularity {:.2f}), but a random '
-            || 'network divides too, so check them against what you know of the people.',
+            || 'network can divide as well, so check them against what you know of the people.',
         n_people, n_communities, 100 * inside_share, noun(), modularity
     ))
     from network_summary

@@ -4,14 +4,20 @@ import numpy as np
 
 from calltide.report import charts
 from calltide.report.blocks import Blocks, Chart, Page, findings, lead, listing, pictures, tables
-from calltide.report.charts import BLUE, GREY, ORANGE
-from calltide.report.results import Results
+from calltide.report.charts import BLUE, GREY, ORANGE, Spec
+from calltide.report.results import Results, Rows
 
 MOST_DRAWN = 20
 
 
 def opening(results: Results) -> Blocks:
     yield lead(*findings(results, "network") or ["No subscriber has a contact, services aside."])
+
+
+def tail_of(rows: Rows, x_title: str, y_title: str) -> Spec:
+    """The first column against the last, both logarithmic."""
+    x, y = rows.frame.iloc[:, 0], rows.frame.iloc[:, -1]
+    return charts.figure([charts.dotted_line(x, y)], charts.log_axis(x_title, x), charts.log_axis(y_title, y))
 
 
 def degree_chart(results: Results) -> Chart:
@@ -22,17 +28,9 @@ def degree_chart(results: Results) -> Chart:
         group by degree
         order by degree
     """)
-    degrees = rows.frame
-    return Chart(
-        "How many contacts people have",
-        "Fully logged subscribers, with their contacts in either direction.",
-        rows,
-        charts.figure(
-            [charts.dotted_line(degrees.degree, degrees.n_with_as_many)],
-            charts.log_axis("Contacts", degrees.degree),
-            charts.log_axis("People with at least as many", degrees.n_with_as_many),
-        ),
-    )
+    caption = "Fully logged subscribers, with their contacts in either direction."
+    figure = tail_of(rows, "Contacts", "People with at least as many")
+    return Chart("How many contacts people have", caption, rows, figure)
 
 
 def size_chart(results: Results) -> Chart:
@@ -43,17 +41,8 @@ def size_chart(results: Results) -> Chart:
         group by size
         order by size
     """)
-    sizes = rows.frame
-    return Chart(
-        "How large the communities are",
-        "Every number that is not a service is in one.",
-        rows,
-        charts.figure(
-            [charts.dotted_line(sizes["size"], sizes.n_as_large)],
-            charts.log_axis("Members", sizes["size"]),
-            charts.log_axis("Communities at least as large", sizes.n_as_large),
-        ),
-    )
+    figure = tail_of(rows, "Members", "Communities at least as large")
+    return Chart("How large the communities are", "Outsiders count, and services do not.", rows, figure)
 
 
 def flow_chart(results: Results) -> Chart:
@@ -160,4 +149,4 @@ SECTIONS = [
         listing("Communities", "The largest first.", "from communities order by community"),
     ),
 ]
-PAGE = Page("Network", "network", "hub", SECTIONS)
+PAGE = Page("Network", "network", "share", SECTIONS)

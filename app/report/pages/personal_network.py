@@ -58,16 +58,23 @@ def opening(subscriber_id: int, results: Results) -> Blocks:
         "Community": (person["community"], str),
         "Mean call": (person["call_duration_s"], duration),
         "Calls at night": (person["call_night_share"], "{:.0%}".format),
-        "Texts answered": (person["response_share"], "{:.0%}".format),
+        "Writes back to texts": (person["response_share"], "{:.0%}".format),
     }
     yield heading("Contacts and days")
     yield tiles({name: write(value) for name, (value, write) in figures.items() if value is not None})
 
 
+def circle_of(n_people: int) -> dict[str, Any]:
+    """Places down the right side and up the left, evenly in height so that no labels meet."""
+    per_side = (n_people + 1) // 2
+    heights = 1 - (2 * np.arange(per_side) + 1) / per_side
+    widths = np.sqrt(1 - heights**2)
+    return {"x": np.r_[widths, -widths][:n_people], "y": np.r_[heights, -heights][:n_people]}
+
+
 def circle_chart(subscriber_id: int, results: Results) -> Chart:
     rows = results.rows(CIRCLE, subscriber_id=subscriber_id)
-    angles = np.linspace(0, 2 * np.pi, len(rows), endpoint=False) + np.pi / MOST_DRAWN
-    people = rows.frame.assign(x=np.sin(angles), y=np.cos(angles)).set_index("subscriber_id")
+    people = rows.frame.assign(**circle_of(len(rows))).set_index("subscriber_id")
     known = people.also_knows.dropna().astype(object).str.split().explode().astype(int)
     ones, others = people.loc[known.index], people.loc[known]
     spokes = charts.segments(0 * people.x, 0 * people.y, people.x, people.y)

@@ -16,7 +16,7 @@ select
     instant as instant,  -- Its start, on a clock that never changes.
     started_at as started_at,  -- Its start, in local time.
     day as day,  -- Its day.
-    if(is_text, null, duration_s) as duration_s,  -- Seconds, if it is a call and they are known.
+    case when not is_text then duration_s end as duration_s,  -- Seconds, if it is a call and they are known.
     cell as cell  -- The subscriber's cell. A log has only the caller's.
 from sides
 join internal.subscriber_keys using (number_key)

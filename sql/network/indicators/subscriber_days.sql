@@ -10,7 +10,7 @@ with missed_sides as (  -- Not from unanswered_calls, which follows kinds.
 
 events as (
     select
-        subscriber_id, day, is_out, if(is_text, 'text', 'call') as kind, duration_s, contact_key,
+        subscriber_id, day, is_out, case when is_text then 'text' else 'call' end as kind, duration_s, contact_key,
         day = min(day) over (partition by subscriber_id, contact_key) as is_new
     from internal.interactions
     union all

@@ -1,0 +1,12 @@
+-- The indicators and places in the network as measures for group_comparisons. caller_profiles has an active_days too,
+-- so this one is called active_dates.
+-- build: inline
+with measures as (
+    select subscriber_id, active_days as active_dates, indicators.* exclude (subscriber_id, active_days), degree, pagerank
+    from indicators
+    join network_positions using (subscriber_id)
+)
+
+select subscriber_id, measure, value
+from (select subscriber_id, columns(* exclude (subscriber_id))::double from measures)
+unpivot (value for measure in (columns(* exclude (subscriber_id))))
