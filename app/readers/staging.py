@@ -275,6 +275,8 @@ def _verdict(con: Connection, each: Input, is_mostly_unreadable: bool) -> Staged
         each.count(),
         each.count(only_unreadable=True),
     )
+    if "folder" in each.reading.get("owner", ""):  # Its name alone would not tell whose it is.
+        name = f"{each.owner}/{name}"
     reading = each.reading | {MARKS: option_marks(each.table, each.options)}
     if not each.roles:
         return Staged(name, 0, True, reading, "")
