@@ -50,7 +50,7 @@ select
     p_value,  -- 1 over that evidence, which errs upwards.
     p_adjusted,  -- The false discovery rate among all subscribers at which they stand out.
     is_significant,  -- Whether that is at most alpha.
-    is_mass_sender  -- Whether half of n_reached or more is from days on which they called 20 or more numbers that never call them.
+    is_mass_sender  -- Whether half of n_reached or more is from days on which they called 20 or more numbers that never call them, or raised an alert.
 from adjusted
 join subscribers using (subscriber_id)
 cross join hub_degree
