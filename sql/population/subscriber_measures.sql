@@ -37,3 +37,5 @@ union all
 from timing unpivot (value for measure in (columns(* exclude (subscriber_id))))
 union all
 from rates unpivot (value for measure in (columns(* exclude (subscriber_id))))
+union all
+from network_measures
