@@ -102,8 +102,7 @@ def owner_test(con: Connection, origin: str, key: str | None) -> Callable[[str],
 
 
 def parties(staged: dict[int, Staged]) -> str:
-    parsed = parsed_rows(list(staged.values()))
-    return f"select caller as spelling from ({parsed}) union all select callee from ({parsed})"
+    return f"select unnest([caller, callee]) as spelling from ({parsed_rows(list(staged.values()))})"
 
 
 def staged_records(con: Connection, staged: dict[int, Staged], key: str | None) -> str:

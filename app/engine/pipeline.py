@@ -82,7 +82,7 @@ def write_draft(
         folder = workspace.open_job(identity)
         draft = open_draft(con, job, folder)
         runner.open_job(identity, folder, job.is_incremental)
-        if not runner.finished_parts("records"):
+        if not runner.finished_parts("stored_records"):
             load(con, job, runner, sources)
         shutil.rmtree(runner.staging, ignore_errors=True)
         finish(con, job, runner, run_steps(job, runner), folder)
@@ -223,7 +223,7 @@ def load(con: Connection, job: Job, runner: Runner, sources: dict[int, Source]) 
         origin_is_pseudonymised=bool(origin and origin.recipe.key_id),
         respells=bool(origin and origin.recipe.read_options != job.recipe.read_options),
     )
-    with runner.commit_as("records"), runner.progress.bar("storing", 1) as bar:
+    with runner.commit_as("stored_records"), runner.progress.bar("storing", 1) as bar:
         taken_over = origin.name if origin and not job.is_incremental else None
         if not job.is_incremental:
             loading.create_tables(con)
@@ -243,8 +243,8 @@ def load(con: Connection, job: Job, runner: Runner, sources: dict[int, Source]) 
         if runner.changes and not runner.changes.has_changed("settings"):
             if new:
                 loading.set_undated_records(con, new, is_pseudonymised)
-                runner.insert(step("records"))
+                runner.insert(step("stored_records"))
         else:
             loading.set_undated_records(con, old + new, is_pseudonymised)
-            runner.load(step("records"))
+            runner.load(step("stored_records"))
         bar.finish_part()

@@ -14,7 +14,7 @@ Spec = dict[str, Any]
 BLUE, ORANGE, GREEN, PURPLE, RED, GOLD = "#2f86c9", "#e8743b", "#22a487", "#9b6fd1", "#d9536f", "#c9a227"
 GREY = "#8a939e"
 PALETTE = [BLUE, ORANGE, GREEN, PURPLE, RED, GOLD]
-MODEL_COLOURS = {"threshold": ORANGE, "likelihood": GREEN, "best": PURPLE}
+MODEL_COLOURS = {"threshold": ORANGE, "likelihood": GREEN, "best": PURPLE, "context": GOLD}
 GRID, CLEAR = "rgba(128,136,148,0.18)", "rgba(0,0,0,0)"
 CONFIG = {
     "displaylogo": False,

@@ -23,6 +23,7 @@ from calltide.report.pages import (
     propagation,
     rpi,
     subscriber,
+    timing,
 )
 from calltide.report.results import Results, open_report
 from calltide.report.tables import show_rows
@@ -32,6 +33,7 @@ PAGES = [
     for module in (
         overview,
         population,
+        timing,
         subscriber,
         episode,
         propagation,

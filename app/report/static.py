@@ -26,11 +26,13 @@ from calltide.report.blocks import (
     out_of_date,
 )
 from calltide.report.charts import CONFIG
-from calltide.report.pages import churn, leaders, network, overview, population, propagation, unusual
+from calltide.report.pages import churn, leaders, network, overview, population, propagation, timing, unusual
 from calltide.report.results import Results, Rows, open_report
 from calltide.report.wording import LINKS, file_name, readable, words
 
-PAGES = [module.PAGE for module in (overview, population, unusual, propagation, leaders, network, churn)]
+PAGES = [
+    module.PAGE for module in (overview, population, timing, unusual, propagation, leaders, network, churn)
+]
 IDENTIFYING = {*LINKS, "number", "source", "cell", "call_id"}
 
 DOCUMENT = """<!doctype html>

@@ -1,22 +1,21 @@
--- One row per input row, as parsed. Everything else is computed from these, so a rebuild needs no input files.
--- A day runs from day_start_hour, local time, to the same hour on the next date.
--- build: internal table per day, loaded, bulky
+-- One row per input row, as parsed, with its start as timestamps. stored_records explains the other columns.
+-- build: internal view per day
 select
-    source_id::bigint as source_id,  -- The input.
-    line::bigint as line,  -- The line in it.
-    coalesce(part, 0)::smallint as part,  -- From 0. A message to a group has a row for each recipient.
-    caller_key::integer as caller_key,  -- The caller in numbers, or NULL for nobody.
-    callee_key::integer as callee_key,  -- The callee in numbers, or NULL for nobody.
-    logged_by_caller::boolean as logged_by_caller,  -- Whose phone logged it. NULL in an operator's log.
-    instant::timestamp as instant,  -- The start, on a clock that never changes.
-    started_at::timestamp as started_at,  -- The start, in local time.
-    ring_s::double as ring_s,  -- Seconds before the answer.
-    duration_s::double as duration_s,  -- Seconds.
-    cell::varchar as cell,  -- The caller's cell.
-    is_text::boolean as is_text,  -- Whether it is a text message.
-    coalesce(is_text_by_minute, false) as is_text_by_minute,  -- Whether it is one in an input with no seconds.
-    call_key::ubigint as call_key,  -- A hash of the id that a switchboard gives to all the legs of a call.
-    coalesce(is_forwarded, false) as is_forwarded,  -- Whether the leg says that it continues another.
-    reason::varchar as reason,  -- Why the row alone shows that it is no call.
-    (started_at - (select to_hours(day_start_hour) from settings))::date as day  -- The day of the start.
-from undated_records
+    source_id as source_id,
+    line as line,
+    part as part,
+    caller_key as caller_key,
+    callee_key as callee_key,
+    logged_by_caller as logged_by_caller,
+    make_timestamp(epoch_s * 1000000 + micros) as instant,  -- The start, on a clock that never changes.
+    make_timestamp((epoch_s + ahead_s) * 1000000 + micros) as started_at,  -- The start, in local time.
+    ring_s as ring_s,
+    duration_s as duration_s,
+    cell as cell,
+    is_text as is_text,
+    is_text_by_minute as is_text_by_minute,
+    call_key as call_key,
+    is_forwarded as is_forwarded,
+    reason as reason,
+    day as day
+from internal.stored_records

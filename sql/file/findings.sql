@@ -15,6 +15,10 @@ select 'threshold', key, position, finding from threshold_findings
 union all
 select 'model', key, position, finding from model_findings
 union all
+select 'context', key, position, finding from context_findings
+union all
+select 'change', key, position, finding from change_findings
+union all
 select 'propagation', key, position, finding from propagation_findings
 union all
 select 'network', key, position, finding from network_findings

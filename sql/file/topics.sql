@@ -5,7 +5,8 @@ from (
     values
         (1, 'Bursts', 'burst', 'burst_share'),
         (2, 'Calling models', 'model', 'best_verdict'),
-        (3, 'Propagation', 'propagation', 'relay_verdict'),
-        (4, 'Alerts', 'alert', 'alert_verdict'),
+        (3, 'Why calls come', 'context', 'context_causes'),
+        (4, 'Propagation', 'propagation', 'relay_verdict'),
+        (5, 'Alerts', 'alert', 'alert_verdict'),
         (6, 'Churn', 'churn', 'churn_verdict')
 ) as topics(position, topic, subject, key)

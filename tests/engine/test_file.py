@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import duckdb
 import pyarrow.parquet
 
 import calltide
@@ -47,6 +48,21 @@ def test_everything_public_has_a_comment(whole):
 
 def test_sql_file_names_are_unique():
     assert {*ROOT.rglob("*.sql")} - {*ROOT.glob("reading/**/*.sql")} == {*FILES.values()}
+
+
+def test_each_view_of_an_attached_file_reads_that_file(tmp_path, whole, results):
+    path = shutil.copy(whole[-1], tmp_path / "other.duckdb")
+    names = [
+        name
+        for (name,) in rows(
+            path, "select view_name from duckdb_views() where not internal and schema_name = 'main'"
+        )
+    ]
+    expected = [rows(path, f"select count(*) from {name}") for name in names]
+    with duckdb.connect(str(results), read_only=True) as con:
+        con.execute(f"attach '{path}' as other (read_only)")
+        counts = [con.execute(f"select count(*) from other.{name}").fetchall() for name in names]
+    assert dict(zip(names, counts, strict=True)) == dict(zip(names, expected, strict=True))
 
 
 def test_the_command_line_client_reads_everything_in_any_time_zone(tmp_path, whole):

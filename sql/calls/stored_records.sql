@@ -1,0 +1,23 @@
+-- One row per input row, as parsed. Everything else is computed from these, so a rebuild needs no input files.
+-- A day runs from day_start_hour, local time, to the same hour on the next date.
+-- build: internal table per day, loaded, bulky
+select
+    source_id::bigint as source_id,  -- The input.
+    line::bigint as line,  -- The line in it.
+    coalesce(part, 0)::smallint as part,  -- From 0. A message to a group has a row for each recipient.
+    caller_key::integer as caller_key,  -- The caller in numbers, or NULL for nobody.
+    callee_key::integer as callee_key,  -- The callee in numbers, or NULL for nobody.
+    logged_by_caller::boolean as logged_by_caller,  -- Whose phone logged it. NULL in an operator's log.
+    epoch_us(instant) // 1000000 as epoch_s,  -- The start's whole seconds, which take a third of a timestamp's room.
+    (epoch_us(instant) % 1000000)::integer as micros,  -- Its microseconds.
+    ((epoch_us(started_at) - epoch_us(instant)) // 1000000)::integer as ahead_s,  -- How far local time is ahead of that.
+    ring_s::double as ring_s,  -- Seconds before the answer.
+    duration_s::double as duration_s,  -- Seconds.
+    cell::varchar as cell,  -- The caller's cell.
+    is_text::boolean as is_text,  -- Whether it is a text message.
+    coalesce(is_text_by_minute, false) as is_text_by_minute,  -- Whether it is one in an input with no seconds.
+    call_key::ubigint as call_key,  -- A hash of the id that a switchboard gives to all the legs of a call.
+    coalesce(is_forwarded, false) as is_forwarded,  -- Whether the leg says that it continues another.
+    reason::varchar as reason,  -- Why the row alone shows that it is no call.
+    (started_at - (select to_hours(day_start_hour) from settings))::date as day  -- The day of the start.
+from undated_records
