@@ -1,7 +1,10 @@
 """Puts a step's table, view or macro in the results database, with its comments."""
 
+import re
+
 from calltide.database.quoting import identifier, literal
 from calltide.database.session import Connection, column
+from calltide.engine import steps
 from calltide.engine.sql_files import Step
 
 
@@ -19,13 +22,19 @@ def define(con: Connection, step: Step) -> None:
         create, name = f"{create} temp", identifier(step.name)
     statement = {
         "table": f"table {name} as from ({step.sql}\n) limit 0",
-        "view": f"view {name} as {step.sql}",
+        "view": f"view {name} as {anchored(step)}",
         "table macro": f"macro {name}{step.parameters} as table {step.sql}",
         "macro": f"macro {name}{step.parameters} as {step.sql.removeprefix('select')}",
     }[step.kind]
     con.execute(f"{create} {statement}")
     if step.place != "inline":
         add_comments(con, step, step.kind)
+
+
+def anchored(view: Step) -> str:
+    """DuckDB looks for an internal view's public tables in the current database, which may be another."""
+    public = [name for name in view.needs if view.place == "internal" and steps.step(name).place == "main"]
+    return re.sub(rf"\b(from|join) ({'|'.join(public)})\b", r"\1 main.\2", view.sql) if public else view.sql
 
 
 def add_comments(con: Connection, step: Step, kind: str) -> None:

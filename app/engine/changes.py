@@ -44,13 +44,9 @@ def differences(of: Step, key: str, suspects: Keys) -> str:
 
 
 def is_comparable_view(of: Step) -> bool:
-    """Whether each file gives its own rows for it.
-
-    Both may read the new rows under a cached view, or where an internal view names a public table.
-    """
-    views = [step(name) for name in views_under(of.name) if step(name).kind == "view"]
-    is_public = all(each.kind == "view" and each.place == "main" for each in (of, *views))
-    return is_public and not any("cached" in each.traits for each in views)
+    """Whether each file gives its own rows for it. Under a cached view, both may read the new rows held."""
+    is_stored = of.kind == "view" and of.place != "inline"
+    return is_stored and not any("cached" in step(name).traits for name in views_under(of.name))
 
 
 class Changes:

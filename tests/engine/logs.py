@@ -87,7 +87,7 @@ def assert_hidden(path, key_file):
         for n in range(1000)
         for end in ("", ".csv")
     }
-    callers = "internal.records join internal.numbers on number_key = caller_key"
+    callers = "internal.stored_records as records join internal.numbers on number_key = caller_key"
     for ordered in (
         "select number from internal.numbers order by number_key",
         "select number from internal.numbers order by rowid",
