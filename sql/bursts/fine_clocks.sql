@@ -9,7 +9,7 @@ select
     is_fine,  -- Whether the log's clock is fine, or the log is too small to show otherwise.
     (
         select coalesce(list(subscriber_id order by subscriber_id), [])
-        from subscriber_clocks as own
+        from tied_clocks as own
         where own.tick_s != rule.tick_s and (own.tick_s <= 1) != is_fine
     ) as exceptions  -- The callers for whom the opposite holds.
 from rule

@@ -9,7 +9,7 @@ with pooled as materialized (
         exp(median(change::double)) as median_ratio,
         signed_rank_p_value(list(change)) as p_value,
         'all' as family
-    from day_stability, settings
+    from stability, settings
     where reason is null
     group by split, parameter
 )

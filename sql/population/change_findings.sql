@@ -5,7 +5,7 @@ with changed as (
         split,
         count(distinct subscriber_id) as n_people,
         count(distinct subscriber_id) filter (p_value <= alpha / 4) as n_changed  -- In any of four parameters.
-    from day_stability, settings
+    from stability, settings
     where reason is null
     group by split
 ),

@@ -132,6 +132,7 @@ def p_values(test, callers, **options):
 
 def bias_and_coverage(fits, truth):
     """For each parameter, the median relative error and the share of intervals that hold the truth."""
+    fits = [fit for fit in fits if not fit.reason]
     column = dict(zip(fits[0]._fields, map(np.array, zip(*fits, strict=True)), strict=True))
     return {
         name: (

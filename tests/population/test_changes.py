@@ -1,10 +1,14 @@
 """Stability over a person's days, and differences between groups of people."""
 
+from pathlib import Path
+
 import numpy as np
 import pyarrow as pa
 import pytest
 from scipy import stats
 
+from calltide.report.pages import timing
+from calltide.report.results import open_report
 from calltide.udf.hmm.stability import compare_days
 from tests.hmm import oracle
 from tests.support import shared_path
@@ -53,7 +57,7 @@ def test_only_the_planted_change_is_found(con):
     assert [row[:2] for row in shifted] == [("weekend", "lambda_n")]
     assert shifted[0][2] == pytest.approx(2, rel=0.1) and shifted[0][3] > 0.9 * N_PEOPLE
     [(n, n_changed)] = fetch(
-        con, "select count(p_value), count_if(p_value <= 0.05) from day_stability where split = 'halves'"
+        con, "select count(p_value), count_if(p_value <= 0.05) from stability where split = 'halves'"
     )
     assert n == 4 * N_PEOPLE and n_changed <= stats.binom.ppf(0.999, n, 0.05)
     findings = dict(fetch(con, "select key, finding from change_findings"))
@@ -108,3 +112,11 @@ def test_random_halves_of_real_people_differ_at_about_the_level(build):
         changes = compare_days(np.array(gaps), np.array(sizes), rng.permutation(len(sizes)) % 2 == 1)
         p_values += [change.p_value for change in changes if not change.reason]
     assert len(p_values) > 1000 and 0.03 <= np.mean(np.array(p_values) <= 0.05) <= 0.09
+
+
+def test_the_page_draws_stability_and_groups(con):
+    [(path,)] = fetch(con, "select path from duckdb_databases() where database_name = 'results'")
+    with open_report(Path(path)) as results:
+        changes, groups = timing.stability_chart(results), timing.group_chart(results)
+    weekend = next(bars for bars in changes.figure["data"] if bars["name"].startswith("Weekend"))
+    assert max(weekend["y"]) > 0.9 and groups.figure["data"][0]["y"][0].startswith("tariff")

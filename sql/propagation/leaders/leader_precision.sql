@@ -7,5 +7,5 @@ select
     n_predicted,  -- Predictions made, over all windows.
     "precision",  -- The share of them that came true.
     recall  -- The share of the testing leaders who were predicted.
-from (select unnest(result.predictions, recursive := true) from stability)
+from (select unnest(result.predictions, recursive := true) from leader_overlaps)
 order by log desc, min_rpis

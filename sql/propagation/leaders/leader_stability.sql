@@ -6,7 +6,7 @@
 -- S3: the share of led testing RPIs whose leader led in training.
 -- build: table
 with measured as (
-    select unnest(result.shares, recursive := true) from stability
+    select unnest(result.shares, recursive := true) from leader_overlaps
 )
 
 select
