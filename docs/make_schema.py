@@ -15,7 +15,21 @@ Every table, view and macro in the schema `main`, from the comments in the SQL f
 each results file: see `duckdb_tables()` and `duckdb_columns()`. Rates are per second. The schema `internal`
 holds what `calltide add` and the report need, and may change in any release.
 """
-SUBJECTS = ["file", "calls", "quality", "bursts", "population", "threshold", "models", "propagation", "churn"]
+SUBJECTS = ["file", "calls", "coverage", "quality", "bursts", "population", "threshold", "models", "context"]
+MAIN_TABLES = {
+    "findings": "What was found, in sentences",
+    "calls": "Every kept call",
+    "subscribers": "Each number, and whether the log covers it",
+    "contacts": "Who talks to whom",
+    "indicators": "Each person's everyday habits",
+    "bursts": "Runs of calls in quick succession",
+    "burst_fits": "Each person's two-state model",
+    "model_tests": "Whether each model fits each person",
+    "rpis": "Rapid chains of calls",
+    "leaders": "Who leads them",
+    "alerts": "Signs of fraud",
+    "churn_scores": "Who is likely to leave",
+}
 
 
 def subject_of(name: str) -> str:
@@ -24,6 +38,8 @@ def subject_of(name: str) -> str:
 
 def reference(path: Path) -> Iterator[str]:
     yield HEAD
+    starts = [f"| [`{name}`](#{name}) | {about} |" for name, about in MAIN_TABLES.items()]
+    yield "\n".join(["| Most people need | For |", "|---|---|", *starts, ""])
     con = open_results(path, udfs=[])
     public = [step(name) for name in sorted(FILES) if step(name).place == "main"]
     for subject in dict.fromkeys([*SUBJECTS, *sorted({subject_of(each.name) for each in public})]):

@@ -8,5 +8,6 @@ from (
         (3, 'Why calls come', 'context', 'context_causes'),
         (4, 'Propagation', 'propagation', 'relay_verdict'),
         (5, 'Alerts', 'alert', 'alert_verdict'),
-        (6, 'Churn', 'churn', 'churn_verdict')
+        (6, 'Contacts', 'network', 'contacts'),
+        (7, 'Churn', 'churn', 'churn_verdict')
 ) as topics(position, topic, subject, key)
