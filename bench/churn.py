@@ -70,8 +70,8 @@ def still_calling(name: str, n_logs: int, is_labelled: bool = False, **options: 
     return Result(
         f"{name}, {n_logs} logs",
         f"still calling: AUC {np.mean(aucs):.3f} ± {sem(aucs):.3f}; verdicts {dict(verdicts)}",
-        "ranked in 90%" if is_foretold else "ranked in at most 10%",
-        abs(verdicts["ranked"] / n_logs - is_foretold) <= 0.1,
+        "always ranked" if is_foretold else "ranked at most once",
+        verdicts["ranked"] == n_logs if is_foretold else verdicts["ranked"] <= 1,
     )
 
 
@@ -129,12 +129,12 @@ def public(name: str, silent_days: int, cutoffs: list[int], reading: dict[str, s
 
 
 def run() -> Iterator[Result]:
-    yield spread(0.8, 1200, 10)
-    yield spread(0, 1200, 10)
-    yield still_calling("Daily callers who quit at random", 10, hazard=0.025, days=40)
-    yield still_calling("Light callers who quit at random", 10, rate=1, spread=1)
-    yield still_calling("The same with their dates as labels", 10, is_labelled=True, rate=1, spread=1)
-    yield still_calling("Light callers who decline", 10, people=PEOPLE, rate=1, spread=1, decline_days=20)
+    yield spread(0.8, 1200, 8)
+    yield spread(0, 1200, 8)
+    yield still_calling("Daily callers who quit at random", 8, hazard=0.025, days=40)
+    yield still_calling("Light callers who quit at random", 8, rate=1, spread=1)
+    yield still_calling("The same with their dates as labels", 8, is_labelled=True, rate=1, spread=1)
+    yield still_calling("Light callers who decline", 8, people=PEOPLE, rate=1, spread=1, decline_days=20)
     yield attributes(10)
     if SHARED_DATA.exists():
         yield from (public(*each) for each in PUBLIC_LOGS)

@@ -6,7 +6,7 @@ import duckdb
 
 from bench.harness import WORK, Result, build, step_seconds
 from bench.logs import simulated
-from calltide.engine.steps import plan
+from calltide.engine.planning import plan
 
 LIGHT_CALLERS = {"days": 80, "calls_per_day": 0.3, "rate_spread": 0.5, "late_share": 0, "cells": 0}
 

@@ -1,7 +1,7 @@
 -- One row per cut-off and subscriber who is active at it: everyone at the end of the log, and a bounded
 -- sample at the others. A subscriber churns by making no call in the following window or, where labels
 -- were given, by having a date in it. Someone whose date has passed is not active.
--- build: internal table per subscriber
+-- build: inline per subscriber, cached
 with sampling as (
     select *, max_people / (select n_callers from churn_callers) as chance
     from churn_cutoffs
@@ -16,7 +16,6 @@ labels as (
 select
     subscriber_id,  -- The subscriber.
     cutoff_id,  -- The cut-off.
-    last_call_day,  -- The day of their last call before it.
     cutoff,  -- The first day that features do not see.
     history_start,  -- First day of the two windows before it.
     window_start,  -- First day of the last window.

@@ -56,7 +56,7 @@ sentences as (
         '{} Of {:,} at the test cut-off, {:,} {}{}.',
         case still_calling_verdict
             when 'ranked' then 'Subscribers who are still calling can be ranked by their risk of leaving.'
-            when 'habit' then 'Subscribers who are still calling show no clear warning of leaving: they can be ranked only by how seldom they call, as they could if people left at random.'
+            when 'habit' then 'Subscribers who are still calling show no clear warning of leaving: the model ranks them about as well as their habit of calling does, which works even if people leave at random.'
             when 'chance' then 'Subscribers who are still calling cannot be ranked: the model did no better than chance, so do not rely on their scores.'
             else 'Subscribers who are still calling cannot be ranked with confidence: too few of them left, or stayed, to test the scores.'
         end,

@@ -1,6 +1,6 @@
 -- One row per cut-off and fully logged subscriber who had called by then, with the silence that spans the cut-off.
 -- Outsiders have no rows: the log does not show their other calls, so their silence says nothing.
--- build: internal table per subscriber
+-- build: inline per subscriber, cached
 with silences as (
     select
         subscriber_id,

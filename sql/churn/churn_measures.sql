@@ -18,8 +18,8 @@ select
     cast(least(days_known, 2 * churn_silent_days) as integer) as days_known,
     cast(talk_minutes as float) as talk_minutes,
     cast(burst_calls / calls as float) as burst_share,
-    cast(coalesce(calls_received, 0) as integer) as calls_received,
-    cast(coalesce(received_in_quarter, 0) as integer) as received_lately,
+    cast(calls_received as integer) as calls_received,
+    cast(received_in_quarter as integer) as received_lately,
     cast(least(received.days_ago, 2 * churn_silent_days) as integer) as days_since_received,
     cast(active_periods / least(ceil(n_before / ((churn_silent_days + 1) // 2)), 8) as float) as active_period_share,
     cast(recent_activity as float) as recent_activity,
@@ -51,7 +51,6 @@ select
 from churn_cases as cases
 join churn_usage using (subscriber_id, cutoff_id)
 join churn_network using (subscriber_id, cutoff_id)
-left join churn_received using (subscriber_id, cutoff_id)
 left join churn_propagation using (subscriber_id, cutoff_id)
 join churn_cutoffs using (cutoff_id)
 left join churn_past_days as received on received.cutoff_id = cases.cutoff_id and received.day = last_received_on

@@ -7,14 +7,17 @@ with contact_calls as (
     select subscriber_id, caller_id as contact_id, day, false as is_made from incoming
 ),
 
-contacts as (
+contacts as materialized (
     select
         subscriber_id,
         cutoff_id,
         contact_id,
         count(*) as n_calls,
         count(if(is_made, null, 1)) as n_received,
-        count(if(day < half_start, 1, null)) = 0 as is_new
+        count(if(is_made or day < window_start, null, 1)) as n_received_in_window,
+        count(if(is_made or day < quarter_start, null, 1)) as n_received_in_quarter,
+        max(if(is_made, null, day)) as received_on,
+        bool_and(day >= half_start) as is_new
     from contact_calls
     join churn_cases using (subscriber_id)
     where day >= history_start and day < cutoff
@@ -39,6 +42,9 @@ quiet as (
 select
     subscriber_id,
     cutoff_id,
+    sum(n_received_in_window) as calls_received,
+    sum(n_received_in_quarter) as received_in_quarter,
+    max(received_on) as last_received_on,
     count(*) as contacts,
     count(if(is_new, 1, null)) as new_contacts,
     count(if(n_calls > n_received, 1, null)) as out_degree,

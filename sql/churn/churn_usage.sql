@@ -11,7 +11,7 @@ with volumes as (
         min(full_days_ago) as full_days_silent,
         count(*) as active_days_ever,
         count(if(day >= window_start, 1, null)) as active_days,
-        count(distinct if(half_windows_ago < 8, half_windows_ago, null)) as active_periods,
+        bit_count(bitstring_agg(if(half_windows_ago < 8, half_windows_ago, null), 0, 7)) as active_periods,  -- A quicker count(distinct).
         sum(recent_weight) / 1e6 as recent_activity,
         sum(lasting_weight) / 1e6 as lasting_activity,
         sum(if(day >= window_start, n_calls, 0)) as calls,

@@ -113,7 +113,7 @@ def checked_reasons(con):
     for person, words, shown, typical in quoted:
         name = names[words]
         value = getattr(person, name)
-        assert shown == format(value, FEATURES[name].shown_as) != typical
+        assert shown == format(FEATURES[name].rounded(value), FEATURES[name].shown_as) != typical
         curve = curves.get((name, person.segment), curves.get((name, "")))
         assert np.interp(np.log1p(value), np.log1p(curve.value), curve.log_odds) > 0
         sides.add((name, float(re.sub("[,%]", "", shown)) > float(re.sub("[,%]", "", typical))))

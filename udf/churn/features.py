@@ -15,6 +15,10 @@ class Feature(NamedTuple):
     words: str  # {call} is what the log holds, such as call or text.
     shown_as: str = ",.0f"
 
+    def rounded(self, values: Floats) -> Floats:
+        """To the digits that are shown."""
+        return np.round(values, int(self.shown_as[-2]) + 2 * self.shown_as.endswith("%"))
+
 
 # Each block, with the first feature set that includes it.
 BLOCKS = {
@@ -34,7 +38,7 @@ FEATURES = {
     "active_days": Feature("usage", "volume", "days with a {call}"),
     "active_days_ever": Feature("tally", "habit", "days with a {call} in the whole log"),
     "active_share": Feature("usage", "habit", "days with a {call} since their first", ".0%"),
-    "days_missed": Feature("usage", "silence", "usual days with a {call} missed since the last", ".1f"),
+    "days_missed": Feature("usage", "silence", "usually active days missed in their silence", ".1f"),
     "days_known": Feature("usage", "age", "days since the first {call}"),
     "talk_minutes": Feature("usage", "volume", "minutes of talk"),
     "burst_share": Feature("usage", "volume", "{call}s in bursts", ".0%"),
@@ -71,7 +75,7 @@ FEATURES = {
 }
 LEVELS = np.array([FEATURE_SETS.index(BLOCKS[feature.block]) for feature in FEATURES.values()])
 # How often and how lately someone calls. These foretell silence even where people leave at random.
-HABIT = ("days_silent", "days_missed", "active_share", "lasting_activity", "days_known")
+HABIT = ("days_silent", "days_missed", "active_share", "active_days_ever", "days_known")
 
 # A struct with a list for each feature. DuckDB matches its fields to a query's columns by name.
 Features = NamedTuple("Features", [(name, Floats) for name in FEATURES])  # type: ignore[misc]

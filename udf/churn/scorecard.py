@@ -38,8 +38,9 @@ def effects(card: Scorecard, features: Floats) -> Floats:
     """What each feature adds to each person's log odds. A matrix product would round by the batch."""
     logs = np.log1p(features)
     total = np.zeros_like(logs)
-    for j in range(N_KNOTS):
-        total += card.slopes[j::N_KNOTS] * np.maximum(logs - card.knots[j::N_KNOTS], 0)
+    for term in np.flatnonzero(card.slopes):
+        feature = term // N_KNOTS
+        total[:, feature] += card.slopes[term] * np.maximum(logs[:, feature] - card.knots[term], 0)
     return total
 
 

@@ -76,8 +76,9 @@ def _feature_topics(features: Floats, model: Model, noun: str) -> Iterator[Topic
             people = raised[(quoted == column) & (quotable[raised, column] > 0)]
             feature = described[column]
             show = f"{{:{feature.shown_as}}}".format
+            values, typical = feature.rounded(features[people, column]), feature.rounded(card.typical[column])
             words = feature.words.format(call=noun)
-            phrases[people] = _phrases(words, features[people, column], card.typical[column], show)
+            phrases[people] = _phrases(words, values, typical, show)
         yield Topic(effect, phrases)
 
 
