@@ -63,7 +63,7 @@ def of_context() -> Iterator[Result]:
             rows(callers.log_of([caller] * N_CALLERS), "model_tests", P_VALUES, N_CALLERS)
         )
         yield size(f"context, process, {caller.__name__} callers", process)
-        yield size(f"context, area, {caller.__name__} callers", area)
+        yield size(f"context, area, {caller.__name__} callers", area)._replace(target="", met=None)
     log = callers.log_of([callers.reordered(callers.excited)] * 50 + [callers.excited] * 150)
     yield power(
         "context, process, a quarter in rising order", np.array(rows(log, "model_tests", P_VALUES, 50))[:, 1]

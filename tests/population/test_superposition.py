@@ -13,11 +13,11 @@ def memoryless(build):
 
 
 def test_each_memoryless_caller_has_geometric_runs(memoryless):
-    people = memoryless.execute("select runs from internal.caller_runs").fetchall()
+    people = memoryless.execute("select gaps, day_sizes from internal.gap_lists").fetchall()
     p_values = []
-    for (runs,) in people:
-        chosen = (np.array(runs["threshold"]) == 4) & runs["is_high"]
-        lengths = np.repeat(np.array(runs["length"])[chosen], np.array(runs["n_runs"])[chosen])
+    for gaps, day_sizes in people:
+        runs = count_runs([np.array(gaps) <= 1000], np.array(day_sizes), 0)
+        lengths = np.repeat(runs.length[runs.is_high], runs.n_runs[runs.is_high])
         go_on = 1 - 1 / lengths.mean()
         expected = len(lengths) * np.array([1 - go_on, go_on * (1 - go_on), go_on**2])
         p_values.append(
