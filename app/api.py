@@ -208,7 +208,7 @@ def query(database: PathLike, sql: str) -> "pyarrow.Table":
 def export(
     database: PathLike, folder: PathLike, format: str = "parquet", aggregates: bool = False
 ) -> list[Path]:
-    """Write the results as `parquet` or `csv` files, or the network and RPIs as `graphml`. Returns the files."""
+    """Write the results as `parquet` or `csv`, or the network and RPIs as `graphml`. Returns the files."""
     from calltide.outputs.exporting import export_results
 
     return export_results(_path(database), _path(folder), format, aggregates)

@@ -144,6 +144,10 @@ class ClusterRunner(Runner):
     def release(self, name: str) -> None:
         """Its files go with the job's folder."""
 
+    def create(self, step: Step, part: str) -> None:
+        define(self.con, step)
+        self.insert(step, part)
+
     def load(self, step: Step) -> None:
         define(self.con, step)
         self.files[step.name] = [self.path_of(step, WHOLE)]

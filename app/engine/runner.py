@@ -1,16 +1,17 @@
 """Builds steps in order, committing each range with a note of it so that a stopped build can resume."""
 
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 from calltide.database.quoting import identifier
-from calltide.database.session import Connection, column, free_memory, value
+from calltide.database.session import Connection, free_memory, value
 from calltide.database.udfs import Udfs
 from calltide.engine import partitions, steps
-from calltide.engine.catalog import define
+from calltide.engine.catalog import add_comments, define
 from calltide.engine.changes import EVERY_KEY, Changes, Keys, among
 from calltide.engine.partitions import WHOLE, Partitioner, query_for
 from calltide.engine.planning import views_under
@@ -44,13 +45,15 @@ class Runner:
             "create table if not exists internal.work_done (job text, step text, part text, seconds double)"
         )
         self.con.execute("delete from internal.work_done where job <> ?", [job])
+        done = self.con.execute("select step, list(part) from internal.work_done group by step").fetchall()
+        self.done: defaultdict[str, set[str]] = defaultdict(set, {name: set(parts) for name, parts in done})
 
     def map_tasks(self, task: Task, items: Sequence[Any]) -> Iterable[Any]:
         with self.con.cursor() as cursor:  # Its default database is in memory, not the draft.
             yield from (task(cursor, item) for item in items)
 
     def finished_parts(self, name: str) -> set[str]:
-        return set(column(self.con, "select part from internal.work_done where step = ?", name))
+        return set(self.done[name])
 
     @contextmanager
     def commit_as(self, name: str, part: str = DONE) -> Iterator[None]:
@@ -63,6 +66,7 @@ class Runner:
             "insert into internal.work_done values (?, ?, ?, ?)", [self.job, name, part, seconds]
         )
         self.con.commit()
+        self.done[name].add(part)
 
     def is_up_to_date(self, step: Step) -> bool:
         if "loaded" in step.traits or DONE in self.finished_parts(step.name):
@@ -124,8 +128,9 @@ class Runner:
             for part in waiting:
                 with self.commit_as(step.name, DONE if part == waiting[-1] else part):
                     if part == parts[0] and not is_resumed:
-                        self.clear(step, stale)
-                    self.insert(step, part)
+                        self.begin_anew(step, stale, part)
+                    else:
+                        self.insert(step, part)
                 bar.finish_part()
 
     def hold_inputs(self, of: Step, stale: Keys) -> None:
@@ -151,17 +156,25 @@ class Runner:
         self.con.execute(f"drop table temp.main.{identifier(name)}")
         self.held.remove(name)
 
-    def clear(self, step: Step, stale: Keys) -> None:
-        self.con.execute("delete from internal.work_done where step = ?", [step.name])
+    def begin_anew(self, step: Step, stale: Keys, part: str) -> None:
+        """Replace the stale rows by those of the first part."""
+        if self.done.pop(step.name, None):
+            self.con.execute("delete from internal.work_done where step = ?", [step.name])
         if stale is EVERY_KEY:
-            define(self.con, step)
+            self.create(step, part)
         else:
             self.con.execute(f"delete from results.{step.path} where {among(step.key, stale)}")
+            self.insert(step, part)
+
+    def create(self, step: Step, part: str) -> None:
+        self.con.execute(
+            f"create or replace table results.{step.path} as {query_for(self.con, step, part, self.held)}"
+        )
+        add_comments(self.con, step, "table")
 
     def load(self, step: Step) -> None:
         """Build a step from what only this connection can see."""
-        define(self.con, step)
-        self.insert(step)
+        self.create(step, WHOLE)
 
     def start(self, step: Step, parts: list[str]) -> None:
         """Called before a step's parts are inserted, for a runner that works ahead."""

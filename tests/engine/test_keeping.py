@@ -60,16 +60,16 @@ def test_add_recomputes_only_the_new_day_and_the_changed_callers(tmp_path, monke
     path = calltide.build(log, tmp_path / "calls.duckdb", only=only, **options).path
     late = write_log(tmp_path / "late.csv", [("p1", "new", f"2024-05-12 10:0{n}:01", 9) for n in range(3)])
     cleared = {}
-    clear = runner.Runner.clear
+    begin_anew = runner.Runner.begin_anew
 
-    def note(self, step, stale):
+    def note(self, step, stale, part):
         cleared[step.name] = (
             step.key,
             stale and self.con.execute(f"select count(*) from {stale}").fetchall(),
         )
-        clear(self, step, stale)
+        begin_anew(self, step, stale, part)
 
-    monkeypatch.setattr(runner.Runner, "clear", note)
+    monkeypatch.setattr(runner.Runner, "begin_anew", note)
     calltide.add(path, late)
     assert all(
         cleared[name] == ("day", [(1,)]) for name in ("first_appearances", "calls", "bursts", "forests")

@@ -8,6 +8,7 @@ import pytest
 
 import calltide
 from calltide.errors import CalltideError
+from calltide.report.static import PAGES
 from tests.support import run_cli
 
 
@@ -36,7 +37,7 @@ def test_it_draws_every_chart_with_no_other_file(document, tab):
     tab.on("request", lambda request: asked.append(request.url))
     tab.goto(document.as_uri())
     tab.wait_for_function("[...document.querySelectorAll('.plot')].every(p => p.querySelector('.main-svg'))")
-    assert tab.locator("section:has(.plot):has(.lead):has(table)").count() == 6
+    assert tab.locator("section:has(.plot):has(.lead):has(table)").count() == len(PAGES)
     assert [url for url in asked if not url.startswith(("data:", "blob:"))] == [document.as_uri()]
 
 

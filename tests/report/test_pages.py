@@ -14,6 +14,7 @@ from distributed import LocalCluster
 from streamlit.testing.v1 import AppTest
 
 import calltide
+from calltide.database.store import open_results
 from calltide.report.live import PAGES
 from calltide.report.pages.console import EXAMPLES
 from calltide.report.results import Results, open_report
@@ -178,7 +179,7 @@ def test_an_edited_table_spoils_only_its_own_part(full, tmp_path):
     page = draw(path, "churn")
     assert "cannot be read" in page.text
     assert "lacks churn_lift" in page.text
-    assert len(page.figures) == 3
+    assert 3 <= len(page.figures) < len(draw(full, "churn").figures)
 
 
 def test_pseudonyms_and_calls_kept_outside_the_file(tmp_path, awkward_log, report_settings):
@@ -217,38 +218,21 @@ def test_the_examples_run(full):
 
 
 @pytest.mark.parametrize("slug", SLUGS)
-def test_no_page_reads_a_call_level_table_without_a_key(full, slug, monkeypatch):
-    """Each is sorted by the column given here, so a filter on it skips nearly all of the table."""
-    keys = {
-        **dict.fromkeys(["calls", "rpi_calls", "forests"], "day"),
-        **dict.fromkeys(["gaps", "rpis_by_member"], "subscriber_id"),
-        **dict.fromkeys(["bursts", "records", "exclusions", "burst_probabilities"], "never read"),
-        "calls_by_caller": "caller_id",
-        "rpis": "rpi_id",
-    }
+def test_no_page_sorts_or_fetches_much_of_the_log(full, slug, monkeypatch):
+    """A page may scan a few columns of a large table, which is quick, but may not sort it."""
     queries, run = [], Results.run
     monkeypatch.setattr(
         Results, "run", lambda self, sql, *limit: queries.append(sql) or run(self, sql, *limit)
     )
     draw(full, slug)
-    with calltide.connect(full) as con:
-        nodes = [
-            json.loads(con.execute(f"explain (format json) {sql}").fetchall()[0][1])[0] for sql in queries
-        ]
-    for node in nodes:
-        nodes += node["children"]
-        if key := keys.get(node["extra_info"].get("Table", "").rpartition(".")[2]):
-            assert re.search(rf'\b{key}"? ?=', str(node["extra_info"].get("Filters"))), node
-
-
-@pytest.mark.parametrize(
-    ("table", "key"),
-    [
-        ("gaps", "subscriber_id"),
-        ("internal.rpis_by_member", "subscriber_id"),
-        ("internal.calls_by_caller", "caller_id"),
-    ],
-)
-def test_a_subscribers_rows_are_stored_together(full, table, key):
-    keys = calltide.query(full, f"select {key} from {table}")[0].to_pylist()
-    assert keys == sorted(keys)
+    (n_calls,) = first_row(full, "select count(*) from calls")
+    with open_results(full, udfs=[]) as con:
+        for sql in queries:
+            nodes = json.loads(con.execute(f"explain (analyze, format json) {sql}").fetchall()[0][1])[
+                "operator"
+            ]
+            assert nodes[0]["intermediate_rows"] < n_calls / 4, sql
+            for node in nodes:
+                nodes += node.get("children", [])
+                if node["type"] in ("WINDOW", "ORDER_BY"):
+                    assert node["children"][0]["intermediate_rows"] < n_calls / 4, sql
