@@ -16,13 +16,13 @@ def test_an_add_refits_only_those_who_called_and_equals_a_build(tmp_path, monkey
     options = {"only": TABLES, "min_gaps": 30, "threads": 1, "subscribers": "all"}
     whole = calltide.build([early, late], tmp_path / "whole.duckdb", **options).path
     added = calltide.build(early, tmp_path / "added.duckdb", **options).path
-    stale, clear = {}, Runner.clear
+    stale, begin_anew = {}, Runner.begin_anew
 
-    def note(self, step, keys):
+    def note(self, step, keys, part):
         stale[step.name] = keys and self.con.execute(f"select count(*) from {keys}").fetchone()[0]
-        clear(self, step, keys)
+        begin_anew(self, step, keys, part)
 
-    monkeypatch.setattr(Runner, "clear", note)
+    monkeypatch.setattr(Runner, "begin_anew", note)
     calltide.add(added, late)
     assert stale["likelihood_fits"] == stale["threshold_fits"] == 1 and stale["bursts"] <= 3
     for table in TABLES:

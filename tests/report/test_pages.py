@@ -190,7 +190,7 @@ def test_pseudonyms_and_calls_kept_outside_the_file(tmp_path, awkward_log, repor
         path = calltide.build(
             awkward_log,
             tmp_path / "calls.duckdb",
-            settings={**report_settings, "models": "threshold"},
+            settings={**report_settings, "models": "threshold,context"},
             pseudonymise=True,
             scheduler=cluster.scheduler_address,
             work_dir=str(tmp_path / "work"),
