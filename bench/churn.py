@@ -129,8 +129,8 @@ def public(name: str, silent_days: int, cutoffs: list[int], reading: dict[str, s
 
 
 def run() -> Iterator[Result]:
-    yield spread(0.8, 1200, 8)
-    yield spread(0, 1200, 8)
+    yield spread(0.8, 1200, 20)
+    yield spread(0, 1200, 20)
     yield still_calling("Daily callers who quit at random", 8, hazard=0.025, days=40)
     yield still_calling("Light callers who quit at random", 8, rate=1, spread=1)
     yield still_calling("The same with their dates as labels", 8, is_labelled=True, rate=1, spread=1)
