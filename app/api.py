@@ -53,8 +53,10 @@ def _run(inputs: Any, target: Path, origin: Path | None, is_add: bool, given: di
     named = [target, key, resources.work_dir, resources.calls_dir, *side_files.values()]
     passed_over: list[Path] = []
     sources = expand(inputs, passed_over, [Path(each) for each in named if each])
-    if not sources and read_options:
-        flag = "--" + min(read_options).replace("_", "-")
+    has_lists = any(isinstance(each, Path) for each in side_files.values())
+    idle = read_options.keys() - ({"region", "encoding", "time_format", "decimal"} if has_lists else set())
+    if not sources and idle:
+        flag = "--" + min(idle).replace("_", "-")
         raise CalltideError(
             f"{flag} says how to read input files. To change it, build from those files again."
         )

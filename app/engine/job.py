@@ -152,7 +152,13 @@ def lasting_options(request: Request, origin: Earlier | None) -> dict[str, Any]:
     if not origin:
         return request.read_options
     options, region = origin.recipe.read_options, request.read_options.get("region")
-    if not region or "region" in options:
+    if not region:
+        return options
+    if "region" in options:
+        if (region.lower() == "none") != (options["region"].lower() == "none"):
+            raise CalltideError(
+                f"The file was read with --region {options['region']}, so people would stand twice."
+            )
         return options
     if origin.recipe.key_id and region.lower() != "none":
         raise CalltideError(

@@ -85,7 +85,8 @@ class Numbering:
             known = "select number, length_class from stored_numbers"
             parties.append(("stored", "stored_key"))
         if spellings:
-            con.execute(f"create temp table spelling_numbers as {self.of_spellings(spellings, known)}")
+            listed = f"{known} union all select number, null from internal.given_numbers where number notnull"
+            con.execute(f"create temp table spelling_numbers as {self.of_spellings(spellings, listed)}")
             known += " union all select number, length_class from spelling_numbers"
             parties.append(("spelling", "spelling"))
         con.execute(f"""

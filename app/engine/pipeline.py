@@ -229,13 +229,15 @@ def load(con: Connection, job: Job, runner: Runner, sources: dict[int, Source]) 
             loading.create_tables(con)
             has_salt = job.previous and "internal.link_salt" in job.previous.recipe.objects
             loading.keep_link_salt(con, "previous" if has_salt else None)
+        if taken_over:
+            side_files.take_over(numbering, taken_over, "given_numbers", "given_churn")
         numbering.assign_keys(taken_over, loading.parties(staged) if staged else None)
         old = [loading.stored_records(con, taken_over, numbering)] if taken_over else []
         if job.is_incremental:
             old = ["select * exclude (day) from previous.internal.records"]
         new = [loading.staged_records(con, staged, job.key)] if staged else []
         if taken_over:
-            side_files.take_over(numbering, taken_over)
+            side_files.take_over(numbering, taken_over, "given_attributes")
         for option, given in job.request.side_files.items():
             side_files.store(numbering, option, given)
         loading.set_undated_records(con, old + new)

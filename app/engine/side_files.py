@@ -3,18 +3,17 @@
 from pathlib import Path
 
 from calltide.database.objects import entries
+from calltide.database.quoting import literal
 from calltide.database.session import column
 from calltide.engine.numbering import Numbering
 from calltide.engine.steps import step
 from calltide.readers.lists import read_attributes, read_churn_labels, read_numbers
 
-TABLES = ("given_churn", "given_numbers", "given_attributes")
 
-
-def take_over(numbering: Numbering, origin: str) -> None:
+def take_over(numbering: Numbering, origin: str, *tables: str) -> None:
     con = numbering.con
     held = set(map(str, entries(con, origin)))
-    for name in (name for name in TABLES if f"internal.{name}" in held):
+    for name in (name for name in tables if f"internal.{name}" in held):
         others = ", ".join(column(con, f"describe internal.{name}")[1:])
         stored = f"{origin}.internal.{name}"
         rows = f"""
@@ -61,7 +60,7 @@ def store_attributes(numbering: Numbering, rows: str) -> None:
     con.execute(f"""
         delete from internal.given_attributes;
         insert into internal.given_attributes
-        with telling as ({telling})
+        with given as (select {literal(numbering.key)}::varchar as secret), telling as ({telling})
         select number, attribute, max(value) as value, kind
         from offered_attributes anti join telling using (attribute) group by all
         union all by name from telling

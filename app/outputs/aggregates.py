@@ -49,5 +49,6 @@ def rows_to_hide(rows: list[dict[str, Any]]) -> set[int]:
     ):  # The narrowest first, since a row hidden for one serves the wider too.
         large = [each for each in sets[key] if people[each] > LARGEST_HIDDEN_GROUP]
         if 0 < len(large) < len(sets[key]) and hidden.isdisjoint(large):
-            hidden.add(min(large, key=people.__getitem__))
+            fewest = min(people[each] for each in large)  # Several rows may stand on the same people.
+            hidden.update(each for each in large if people[each] == fewest)
     return hidden

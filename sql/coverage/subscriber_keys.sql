@@ -1,8 +1,17 @@
 -- One row per number in a kept call. Ids follow first appearance, so adding later days changes none.
 -- build: internal table, lookup, identifies
-with parties as (
-    select number_key, min(first_at) as first_at, bool_or(is_logged) as is_logged
-    from first_appearances
+with roles as (
+    select
+        unnest([caller_key, callee_key]) as number_key,
+        unnest([logged_by_caller is not false, logged_by_caller is not true]) as is_logged,
+        instant
+    from judged_records
+    where fault is null
+),
+
+parties as (
+    select number_key, min(instant) as first_at, bool_or(is_logged) as is_logged
+    from roles
     group by number_key
 )
 

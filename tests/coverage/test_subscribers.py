@@ -142,6 +142,15 @@ def test_attributes_are_matched_and_those_that_name_someone_stay_out_of_a_pseudo
     assert "example" not in str(hidden.execute("from internal.given_attributes").fetchall())
 
 
+def test_attributes_that_hold_numbers_stay_out_of_a_pseudonymised_file(tmp_path, build):
+    lines = [f"{n},{n},{201 + n % 2},06.12.34.56.7{n % 2},{n % 3}" for n in range(201, 207)]
+    (file := tmp_path / "people.csv").write_text("\n".join(["number,desk,manager,holder,children", *lines]))
+    con = build(
+        calls_between((n, n + 1) for n in range(201, 206)), only="calls", attributes=file, pseudonymise=True
+    )
+    assert numbers(con, "select attribute from attributes") == {"children"}
+
+
 def test_a_period_leaves_the_other_rows_stored(build):
     log = [("a", "b", f"2024-05-0{day} 10:00", 9) for day in range(1, 8)]
     con = build(log, only="calls", first_day="2024-05-03", last_day="2024-05-04")

@@ -46,6 +46,38 @@ def test_late_rows_lose_nothing_that_is_known_of_a_number(tmp_path):
     assert_same(path, calltide.build([early, late], tmp_path / "both.duckdb", only="calls").path)
 
 
+def test_a_late_leg_that_replaces_a_numbers_first_call_loses_none_of_its_others(tmp_path):
+    def export(name, *legs):
+        lines = [f"2024-05-{when},07700901000,{to},SIP/a,Dial,60,ANSWERED,{id_}" for when, to, id_ in legs]
+        (tmp_path / name).write_text(
+            "\n".join(["calldate,src,dst,channel,lastapp,billsec,disposition,linkedid", *lines])
+        )
+        return tmp_path / name
+
+    early = export("a.csv", ("13 10:00:00", 201, "1.1"), ("14 10:00:00", 201, "2.1"))
+    late = export("b.csv", ("13 10:00:20", 202, "1.1"))
+    path = calltide.build(early, tmp_path / "calls.duckdb", only="calls").path
+    assert calltide.add(path, late).calls == 2
+    assert_same(path, calltide.build([early, late], tmp_path / "both.duckdb", only="calls").path)
+
+
+def test_lists_count_when_spellings_are_compared_and_a_file_has_one_region(tmp_path):
+    def log(name, caller):
+        return write_log(tmp_path / name, [(caller, "07700901001", "2024-05-06 10:00", 9)])
+
+    (listed := tmp_path / "listed.txt").write_text("07700901000\n07700901777\n")
+    path = calltide.build(
+        log("a.csv", "07700901000"), tmp_path / "calls.duckdb", only="calls", subscribers=listed
+    ).path
+    with pytest.raises(CalltideError, match="--region"):
+        calltide.add(path, log("b.csv", "+447700901777"))
+    listed.write_text("+447700901000\n")
+    calltide.add(path, subscribers=listed, region="GB")
+    assert rows(path, "select number from subscribers where is_fully_logged") == [("+447700901000",)]
+    with pytest.raises(CalltideError, match="read with --region GB"):
+        calltide.add(path, log("c.csv", "07700901000"), region="none")
+
+
 def test_add_updates_every_table(tmp_path, whole):
     (early, late), options, expected = whole
     path = calltide.build(early, tmp_path / "calls.duckdb", **options).path
@@ -71,9 +103,7 @@ def test_add_recomputes_only_the_new_day_and_the_changed_callers(tmp_path, monke
 
     monkeypatch.setattr(runner.Runner, "begin_anew", note)
     calltide.add(path, late)
-    assert all(
-        cleared[name] == ("day", [(1,)]) for name in ("first_appearances", "calls", "bursts", "forests")
-    )
+    assert all(cleared[name] == ("day", [(1,)]) for name in ("calls", "bursts", "forests"))
     assert "propagation_tests" not in cleared
     costly = [name for name in cleared if "costly" in step(name).traits]
     assert costly and all(cleared[name] == ("subscriber_id", [(1,)]) for name in costly)
