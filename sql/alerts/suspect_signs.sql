@@ -12,8 +12,8 @@ with everyone as (
 
 -- Until its own phone's log starts, a number is an outsider. Inferred coverage rests on later days, so it is not used.
 logged as (
-    select number_key, min(day) as logged_from
-    from first_appearances
+    select number_key, logged_from
+    from subscriber_keys
     semi join suspect_days using (number_key)
     join numbers using (number_key)
     where is_logged and (
@@ -21,7 +21,6 @@ logged as (
         from given_numbers as listed
         where list = 'subscribers'
     )
-    group by number_key
 ),
 
 own as (

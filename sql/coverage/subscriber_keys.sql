@@ -4,13 +4,14 @@ with roles as (
     select
         unnest([caller_key, callee_key]) as number_key,
         unnest([logged_by_caller is not false, logged_by_caller is not true]) as is_logged,
-        instant
+        instant,
+        day
     from judged_records
     where fault is null
 ),
 
 parties as (
-    select number_key, min(instant) as first_at, bool_or(is_logged) as is_logged
+    select number_key, min(instant) as first_at, min(day) filter (is_logged) as logged_from
     from roles
     group by number_key
 )
@@ -18,6 +19,7 @@ parties as (
 select
     (row_number() over (order by first_at, number))::integer as subscriber_id,  -- The subscriber.
     number_key,  -- Their entry in numbers.
-    is_logged  -- Whether an operator's log or their own phone's log holds them.
+    logged_from is not null as is_logged,  -- Whether an operator's log or their own phone's log holds them.
+    logged_from  -- The first day on which it does.
 from parties
 join numbers using (number_key)
