@@ -52,5 +52,9 @@ def whole(tmp_path_factory):
     log.filter(is_early).write_parquet(str(folder / "early.parquet"))
     log.filter(f"not {is_early}").write_parquet(str(folder / "late.parquet"))
     options = {"settings": {"replicas": 19, "null_replicas": 9, "churn_silent_days": 10, "min_gaps": 250}}
+    log.aggregate("caller as number, 'tariff ' || hash(caller) % 2 as tariff", "caller").write_csv(
+        str(folder / "people.csv")
+    )
+    options["attributes"] = folder / "people.csv"
     inputs = [folder / "early.parquet", folder / "late.parquet"]
     return inputs, options, calltide.build(inputs, folder / "calls.duckdb", threads=1, **options).path

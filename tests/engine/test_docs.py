@@ -27,12 +27,19 @@ def beside_results(tmp_path, whole, monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
 
 
-@pytest.mark.parametrize("sql", examples("cookbook.md", "sql"), ids=lambda sql: sql.split("from ")[-1][:24])
-def test_each_cookbook_query_has_an_answer(whole, sql):
+TOPICS = ["cookbook.md", "building.md", "alerts.md", "churn.md", "network.md", "propagation.md"]
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [sql for page in TOPICS for sql in examples(page, "sql")],
+    ids=lambda sql: sql.split("from ")[-1][:24],
+)
+def test_each_query_has_an_answer(whole, sql):
     assert len(calltide.query(whole[-1], sql)) > 0
 
 
-@pytest.mark.parametrize("page", ["other-tools.md", "building.md"])
+@pytest.mark.parametrize("page", ["other-tools.md", "building.md", "cookbook.md"])
 def test_the_python_examples_run(beside_results, page, capsys):
     (example,) = examples(page, "python")
     exec(example, {})
