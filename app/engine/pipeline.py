@@ -24,6 +24,7 @@ from calltide.engine.summary import Summary, summarise
 from calltide.engine.tasks import RememberedTasks
 from calltide.engine.workspace import Workspace, fingerprint, locked, swap_in
 from calltide.errors import StoppedError
+from calltide.readers.owners import Stored
 from calltide.readers.sources import WORK_SUFFIX, Source
 from calltide.readers.staging import Staged, stage_all
 from calltide.settings import with_defaults
@@ -194,17 +195,15 @@ def note_tables_behind(con: Connection, steps: list[Step]) -> None:
 def stage(con: Connection, job: Job, runner: Runner, sources: dict[int, Source]) -> dict[int, Staged]:
     if not sources:
         return {}
-    earlier = column(con, f"select reading from {job.origin.name}.sources") if job.origin else []
+    stored = Stored(key=job.key)
+    if job.origin:
+        rows = con.execute(f"select source, reading from {job.origin.name}.sources").fetchall()
+        earlier = [(name, json.loads(reading)) for name, reading in rows]
+        stored = Stored(earlier, job.key, loading.owner_test(con, job.origin.name, job.key))
     runner.staging.mkdir(exist_ok=True)
     tasks = RememberedTasks(runner.map_tasks, runner.staging, runner.progress)
     files = stage_all(
-        list(sources.values()),
-        job.read_options,
-        runner.staging,
-        tasks,
-        list(map(json.loads, earlier)),
-        job.usual_options,
-        loading.owner_test(con, job.origin.name, job.key) if job.origin else lambda _: False,
+        list(sources.values()), job.read_options, runner.staging, tasks, stored, job.usual_options
     )
     return dict(zip(sources, files, strict=True))
 

@@ -58,7 +58,8 @@ def role_cells(table: Table, roles: Roles, end_is_clock: bool = False) -> str:
         return [*(f"c{column}" for name in names for column in roles.get(name, [])), _NO_TEXT, _NO_TEXT]
 
     start, end, duration = cells("start"), ["'2000-01-01'"] * end_is_clock + cells("end"), cells("duration")
-    words = [f"coalesce(c{column}::varchar, '')" for column in _worded(roles)] + [literal(table.format.says)]
+    words = [f"coalesce(c{column}::varchar, '')" for column in _worded(roles)]
+    words.append(literal(_says(table, roles)))
     return f"""
         {cells("caller", "owner")[0]} as first_cell, {cells("callee", "other")[0]} as second_cell,
         {start[0]} as start_cell, {start[1]} as start_clock, {end[0]} as end_cell, {end[1]} as end_clock,
@@ -66,6 +67,11 @@ def role_cells(table: Table, roles: Roles, end_is_clock: bool = False) -> str:
         {duration[0]} as duration_cell, {duration[1]} as seconds_cell, {cells("device")[0]} as device_cell,
         {cells("parent_id")[0]} as parent_cell, {cells("call_id")[0]} as call_cell,
         {cells("call_id")[1]} as leg_cell, concat_ws(chr(31), {", ".join(words)}) as words"""
+
+
+def _says(table: Table, roles: Roles) -> str:
+    """Words that hold for every row. A phone's log with no direction is of outgoing calls."""
+    return table.format.says + " out" * ("other" in roles and "direction" not in roles)
 
 
 def _worded(roles: Roles) -> list[int]:
@@ -77,7 +83,7 @@ def words_query(table: Table, roles: Roles, rows: str) -> str:
     columns = [
         (c in roles.get("direction", []), codes_for(table.label(c), table.format)) for c in _worded(roles)
     ]
-    described = [{"is_direction": flag, "codes": codes} for flag, codes in [*columns, (False, [])]]
+    described = [{"is_direction": flag, "codes": codes} for flag, codes in [*columns, (True, [])]]
     return rules.apply(rows, "words", word_columns=described)
 
 
@@ -103,7 +109,7 @@ def lay_out(table: Table, roles: Roles, options: ReadOptions, order: str | None,
     may_gain = unvouched == roles.get("duration") == [start[-1] + 1]
     values = {
         "is_phone_log": "other" in roles,
-        "has_words": bool(_worded(roles) or known.says),
+        "has_words": bool(_worded(roles) or _says(table, roles)),
         "has_answer": "answer" in roles,
         "has_other_rows": known.other_rows,
         "end_is_clock": end_is_clock,

@@ -49,6 +49,11 @@ def read_attributes(con: Connection, path: Path, options: ReadOptions) -> Arrow:
     with blaming(path):
         table = _load(con, path, options, least=2)
         number = _column(table, _NUMBER_NAMES, 0)
+        if table.body.header and not table.container.types and not _is_plainly_named(table, number):
+            raise CalltideError(
+                "its first row may be a header or somebody's facts. "
+                "Give it a header whose first column holds the numbers and is named 'number'."
+            )
         people = f"(select line, id as spelling from list_cells where place = {number})"
         numbers = canonical_numbers(con, f"(select distinct spelling from {people})", options)
         facts = " union all ".join(
@@ -64,6 +69,13 @@ def read_attributes(con: Connection, path: Path, options: ReadOptions) -> Arrow:
                 "{contradicted} has rows that disagree on {attribute!r}. Keep one.".format(**row)
             )
         return found.drop_columns("contradicted")
+
+
+def _is_plainly_named(table: Table, number: int) -> bool:
+    """Names of attributes are stored unhidden. Past column 1, a word such as `user` may be a fact."""
+    return plain(table.label(number)) in _NUMBER_NAMES and (
+        number == 0 or all(re.search(r"\d", cell) for cell in table.values(number))
+    )
 
 
 def _load(con: Connection, path: Path, options: ReadOptions, least: int) -> Table:

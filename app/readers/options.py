@@ -19,7 +19,7 @@ class ReadOptions:
     end: str | int | None = _option("COL", "column of the end time, where there is no duration")
     cell: str | int | None = _option("COL", "column of the caller's cell or tower")
     direction: str | int | None = _option("COL", "in a phone's log, the column that says in or out")
-    owner: str | int | None = _option("COL", "in a phone's log, the column of its owner (default: file name)")
+    owner: str | int | None = _option("COL", "a phone log's owner: a column, or path:1, path:2...")
     other: str | int | None = _option("COL", "in a phone's log, the column of the other party")
     kind: str | int | None = _option("COL", "column that tells calls from texts")
     status: str | int | None = _option("COL", "column that tells whether a call was answered")

@@ -1,66 +1,170 @@
-"""Whose phone a log is from, where no column says. Two people must never become one."""
+"""Whose phone a log is from, where no column says. A path that could mean two things is refused."""
 
 import hashlib
 import os
 import re
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+from calltide.errors import CalltideError
 from calltide.readers.containers import name_of
-from calltide.readers.vocabulary import FILE_NAMES
+from calltide.readers.vocabulary import FILE_NAMES, FORMATS, words_in
 
-_PLACE = (
-    "_place"  # In a reading: stands for the folder of a log that has its owner's name, without naming it.
-)
+_RULE, _MARKS = "_owner_rule", "_owner_marks"  # In a reading. Only a pseudonymised file has marks.
+_EXPORTS = {words_in(known.name)[0] for known in FORMATS}
 
 
-def find_owners(
-    paths: Sequence[Path], earlier: Sequence[dict[str, str]], is_owner: Callable[[str], bool]
-) -> list[tuple[str, dict[str, str]]]:
-    """Each log's owner, and a note for its reading. The owner is the nearest name in its path that is one."""
+class Stored(NamedTuple):
+    """What the results file knows of the logs in it."""
+
+    sources: Sequence[tuple[str, dict[str, str]]] = ()  # Each one's name and reading.
+    key: str | None = None
+    is_owner: Callable[[str], bool] = lambda _: False
+
+
+class Owner(NamedTuple):
+    name: str
+    source: str  # The log's whole path, by which `add` tells its owner from a namesake.
+    reading: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Trail:
+    """What a path says. Logs with equal trails are one person's."""
+
+    stem: str  # The file's name, if it is all digits.
+    short: str  # The nearest name, without what may be a period or a copy's mark.
+    names: tuple[str, ...]  # Of the file and its folders, nearest first, other than dates and common words.
+
+    def marked(self, key: str | None) -> "Trail":
+        def mark(name: str) -> str:
+            return hashlib.sha256(f"{key} path {name}".encode()).hexdigest()[:16] if key else name
+
+        return Trail(self.stem and mark(self.stem), mark(self.short), tuple(map(mark, self.names)))
+
+
+def told_rule(owner: object) -> str | None:
+    """The rule in an --owner that names part of the path instead of a column."""
+    found = re.fullmatch(r"path:(file|short|[1-9](\+[1-9])*)", str(owner))
+    return found[1] if found else None
+
+
+def find_owners(paths: Sequence[Path], told: Sequence[str | None], stored: Stored) -> list[Owner]:
+    """A log's owner is the nearest name in its path, or the next if another folder has that name too."""
     paths = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100
-    # Files named 20240521 are days only if none of the others is some other number.
-    stems = [re.sub(FILE_NAMES["extensions"], "", name_of(path)) for path in paths]
-    are_days = all(re.fullmatch(FILE_NAMES["day"], stem) for stem in stems if stem.isdigit())
-    trails = [_trail(path, stem, are_days) for path, stem in zip(paths, stems, strict=True)]
-    namesakes = defaultdict(set)
-    for trail in trails:
-        namesakes[next(iter(trail.values()))].add(tuple(trail.values()))
-    places = {reading[_PLACE] for reading in earlier if _PLACE in reading}
+    trails = [_trail(path) for path in paths]
+    marked = [trail.marked(stored.key) for trail in trails]
+    earlier, has_lost_paths, by_file_name = _earlier_logs(stored)
+    known = {trail.names: rule for trail, rule in earlier.items()}
+    n_places = Counter(names[0] for names in {*known, *(marks.names for marks in marked)})
+    answers: dict[object, dict[object, Path | None]] = defaultdict(dict)
+    for marks, rule in earlier.items():
+        for question, answer in _claims(marks, rule):
+            answers[question][answer] = None
+    rules = []
+    for path, trail, marks, given in zip(paths, trails, marked, told, strict=True):
+        has_namesake = n_places[marks.names[0]] > 1 and not _is_number(trail)
+        rules.append(given or known.get(marks.names) or ("2" if has_namesake else "1"))
+        for question, answer in _claims(marks, rules[-1]):
+            answers[question].setdefault(answer, path)
     owners = []
-    for path, trail in zip(paths, trails, strict=True):
-        names, (holder, *above) = tuple(trail.values()), trail
-        place = hashlib.sha256(str(above[0].stat().st_ino if above else 0).encode()).hexdigest()[:12]
-        rivals = namesakes[names[0]] - {names}
-        depth = next(n for n in range(1, 99) if all(rival[:n] != names[:n] for rival in rivals))
-        joined, folder = "/".join(reversed(names[: max(depth, 2)])), names[: max(depth, 2)][-1]
-        if rivals:
-            is_shared = sum(folder in each for group in namesakes.values() for each in group) > 1
-            owner = joined if is_shared or (earlier and is_owner(joined)) else folder
-        elif earlier and is_owner(folder) and [*holder.parent.iterdir()] == [holder]:
-            owner = folder
-        else:
-            owner = (
-                joined
-                if earlier and (is_owner(joined) or (places and place not in places and is_owner(names[0])))
-                else names[0]
-            )
-        if owner == names[0] or re.fullmatch(FILE_NAMES["phone_number"], names[0]):
-            owners.append(
-                (names[0], {"owner": f"the {'file' if holder == path else 'folder'}'s name", _PLACE: place})
-            )
-        else:
-            owners.append((owner, {"owner": "the folder that tells files apart"}))
+    for path, trail, marks, rule, given in zip(paths, trails, marked, rules, told, strict=True):
+        if not (given or marks in earlier or _is_number(trail)):
+            for question, answer in _claims(marks, rule):
+                for rival in (by for said, by in answers[question].items() if said != answer):
+                    raise _unclear(path, trail, rival)
+            old_names = by_file_name.get(trail.short, set())
+            if by_file_name and stored.is_owner(_stem(path)):
+                old_names = {_stem(path)}
+            if has_lost_paths or old_names - {_owner(path, trail, rule)}:
+                raise _unclear(path, trail, None)
+        how = (
+            "the folder that tells files apart" if rule == "2" and not given else "a name in the file's path"
+        )
+        reading = {"owner": how, _RULE: rule}
+        reading |= {_MARKS: " ".join([marks.stem, marks.short, *marks.names])} if stored.key else {}
+        source = str(path).encode(errors="surrogateescape").decode(errors="replace")
+        owners.append(Owner(_owner(path, trail, rule), source, reading))
     return owners
 
 
-def _trail(path: Path, stem: str, are_days: bool) -> dict[Path, str]:
-    """The file and the folders above it, nearest first, that have names other than dates and common words."""
-    trail: dict[Path, str] = {}
-    for each, name in [(path, stem), *((folder, name_of(folder)) for folder in path.parents)]:
+def _earlier_logs(stored: Stored) -> tuple[dict[Trail, str], bool, dict[str, set[str]]]:
+    """Their rules; whether pseudonymising has since hidden any path; and 0.1.1's owners, by short name."""
+    rules, has_lost_paths, by_file_name = {}, False, defaultdict(set)
+    for source, reading in stored.sources:
+        if _MARKS in reading:
+            stem, short, *names = reading[_MARKS].split(" ")
+            rules[Trail(stem, short, tuple(names))] = reading[_RULE]
+        elif _RULE in reading and Path(source).is_absolute():
+            rules[_trail(Path(source)).marked(stored.key)] = reading[_RULE]
+        elif _RULE in reading:
+            has_lost_paths = True
+        elif reading.get("owner") == "the file's name":
+            by_file_name[_trail(Path(source)).short].add(_stem(Path(source)))
+    return rules, has_lost_paths, by_file_name
+
+
+def _claims(trail: Trail, rule: str) -> Iterator[tuple[object, object]]:
+    """What reading a log by this rule takes for granted, as questions and answers. All logs must agree."""
+    names = trail.names
+    home = names[int(rule[0]) - 1 :] if rule[0].isdigit() else names
+    yield ("which name owns", names[0]), rule if home else names
+    yield ("where is the owner", home[:1]), home
+    yield ("how is it spelled", trail.short), names[0]
+    for folder in (names[level:] for level in range(1, len(names))):
+        yield ("whose alone is the folder", folder), folder == home and names
+    if trail.stem:
+        is_name = trail.stem == names[0]
+        yield ("are digits names", names[is_name:]), is_name
+
+
+def _owner(path: Path, trail: Trail, rule: str) -> str:
+    if rule in ("file", "short"):
+        return _stem(path) if rule == "file" else trail.short
+    levels = list(map(int, rule.split("+")))
+    if max(levels) > len(trail.names):
+        raise CalltideError(f"{path} has too few names for --owner path:{rule}. {_choices(path, trail)}")
+    return "/".join(trail.names[level - 1] for level in levels)
+
+
+def _unclear(path: Path, trail: Trail, rival: Path | None) -> CalltideError:
+    rebuild = "" if rival else " If the earlier log's owner should change too, build again from all the logs."
+    return CalltideError(
+        f"{path} and {rival or 'a log that was read earlier'} may be from one person's phone or from two. "
+        f"{_choices(path, trail)}{rebuild}"
+    )
+
+
+def _choices(path: Path, trail: Trail) -> str:
+    rules: dict[str, str] = {}
+    for rule, level in {"1": 1, "short": 1, "file": 1, "2": 2, "2+1": 2, "3": 3}.items():
+        if level <= len(trail.names):
+            rules.setdefault(_owner(path, trail, rule), rule)
+    return (
+        "Say whose it is: " + ", ".join(f"--owner path:{r} for {name!r}" for name, r in rules.items()) + "."
+    )
+
+
+def _is_number(trail: Trail) -> bool:
+    return bool(re.fullmatch(FILE_NAMES["phone_number"], trail.names[0]))
+
+
+def _stem(path: Path) -> str:
+    return re.sub(FILE_NAMES["extensions"], "", name_of(path))
+
+
+def _trail(path: Path) -> Trail:
+    stem, names = _stem(path), list[str]()
+    for name in [stem, *map(name_of, path.parents)]:
         name = re.sub(FILE_NAMES["dated"], "", name)
-        kinds = ["common", *["day"] * (are_days or each != path), *["period"] * bool(trail)]
-        if not any(re.fullmatch(FILE_NAMES[kind], name) for kind in kinds):
-            trail[each] = name
-    return trail or {path: stem}
+        if not any(
+            re.fullmatch(FILE_NAMES[kind], name) for kind in ["common", "day", *["period"] * bool(names)]
+        ):
+            bare = re.sub(FILE_NAMES["kind"], "", name)
+            names.append(name if bare.lower() in {"", *_EXPORTS} else bare)  # `funf-calls` names no person.
+    names = names or [stem]
+    short = re.sub(FILE_NAMES["aside"], "", names[0]).strip("-_. ") or names[0]
+    return Trail(stem if stem.isdigit() else "", short.lower(), tuple(names))

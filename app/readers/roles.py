@@ -7,8 +7,9 @@ from typing import TypeAlias
 from calltide.errors import CalltideError
 from calltide.readers.header import Table
 from calltide.readers.options import ReadOptions
+from calltide.readers.owners import told_rule
 from calltide.readers.samples import Samples
-from calltide.readers.vocabulary import COLUMN_NAMES, VAGUE_NAMES, plain, stem, unit_of
+from calltide.readers.vocabulary import BILL_NAMES, COLUMN_NAMES, VAGUE_NAMES, plain, stem, unit_of
 
 Roles: TypeAlias = dict[str, list[int]]  # A time may take two columns, and a kind or a status several.
 FEW_WORDS = 20  # A column of directions, kinds or statuses holds no more.
@@ -16,6 +17,8 @@ FEW_WORDS = 20  # A column of directions, kinds or statuses holds no more.
 
 def given_roles(table: Table, options: ReadOptions) -> Roles:
     names = {role: getattr(options, role, None) for role in COLUMN_NAMES}
+    if told_rule(options.owner):
+        del names["owner"]
     return {role: _given(table, role, name) for role, name in names.items() if name is not None}
 
 
@@ -47,13 +50,25 @@ def find_roles(table: Table, options: ReadOptions, samples: Samples) -> Roles:
         roles.pop("duration", None)
     if "duration" in roles:
         roles.pop("end", None)
-    _settle_parties(table, roles, given)
+    if _is_one_phones_bill(table, roles, options):
+        roles["other"] = roles.pop("callee")
+    else:
+        _settle_parties(table, roles, given, bool(told_rule(options.owner)))
     if "start" not in roles:
         raise _missing(table, "start time", "--start")
     return roles
 
 
-def _settle_parties(table: Table, roles: Roles, given: Roles) -> None:
+def _is_one_phones_bill(table: Table, roles: Roles, options: ReadOptions) -> bool:
+    """Whether all rows are calls that the file's owner made. Any unknown column could name other callers."""
+    if "callee" not in roles or roles.keys() & {"caller", "owner", "direction"}:
+        return False
+    known = {column for role, columns in roles.items() if role != "other" for column in columns}
+    rest = {stem(table.label(column)) for column in range(table.body.width) if column not in known}
+    return bool(told_rule(options.owner) or (rest and rest <= {*BILL_NAMES}))
+
+
+def _settle_parties(table: Table, roles: Roles, given: Roles, is_path_told: bool) -> None:
     """Leaves a caller and a callee, or else the other party and a direction."""
     if not table.body.header and not given.keys() & {"owner", "other"}:
         free = [
@@ -61,7 +76,9 @@ def _settle_parties(table: Table, roles: Roles, given: Roles) -> None:
         ]
         roles |= dict(zip([role for role in ("caller", "callee") if role not in roles], free, strict=False))
     is_owner = "caller" in roles and stem(table.label(roles["caller"][0])) in COLUMN_NAMES["owner"]
-    is_told = given.keys() & {"direction", "owner", "other"} or ("callee" in given and "caller" not in roles)
+    is_told = given.keys() & {"direction", "owner", "other"} or (
+        "caller" not in roles and (is_path_told or "callee" in given)
+    )
     lacks_a_party = not {"caller", "callee"} <= roles.keys() and roles.keys() & {"owner", "other"}
     if "direction" in roles and (is_told or is_owner or lacks_a_party):
         if (
@@ -84,6 +101,9 @@ def _settle_parties(table: Table, roles: Roles, given: Roles) -> None:
     if absent := [role for role in ("caller", "callee") if role not in roles]:
         flags = " and ".join(f"--{role}" for role in absent)
         hint = ". Or, if a column says in or out, give --direction with --owner and --other"
+        if "caller" in absent:
+            also = " and --callee" * ("callee" in absent)
+            hint += f". If one phone made all the calls, give --owner path:1{also}"
         raise _missing(table, " or the ".join(absent), flags + hint)
     roles.pop("owner", None)
     roles.pop("other", None)

@@ -23,7 +23,7 @@ from calltide.readers.layout import (
     words_query,
 )
 from calltide.readers.options import ReadOptions
-from calltide.readers.owners import find_owners
+from calltide.readers.owners import Owner, Stored, find_owners, told_rule
 from calltide.readers.roles import Roles, find_roles, likely_times, settle_direction
 from calltide.readers.samples import Meaning, Samples
 from calltide.readers.sources import Source
@@ -64,7 +64,7 @@ class Input:
     table: Table
     options: ReadOptions
     roles: Roles = field(default_factory=dict)  # None at all, if it is empty.
-    owner: str | None = None
+    owner: Owner | None = None
     reading: dict[str, str] = field(default_factory=dict)
     layout: Layout = field(init=False)
     query: str = ""
@@ -93,11 +93,11 @@ def stage_all(
     options: ReadOptions,
     folder: Path,
     run: Run,
-    earlier: Sequence[dict[str, str]] = (),
+    stored: Stored = Stored(),  # noqa: B008
     usual: ReadOptions | None = None,
-    is_owner: Callable[[str], bool] = lambda _: False,
 ) -> list[Staged]:
-    """Of a log that grows: the `earlier` files' readings, the first build's options, and who owns a phone."""
+    """Of a log that grows: what is `stored` of the earlier files, and the first build's options."""
+    earlier = [reading for _, reading in stored.sources]
     with open_session(threads=1) as con:
         check_options(con, options)
         samples, inputs, texts = Samples(con), [], []
@@ -113,7 +113,7 @@ def stage_all(
             with blaming(each.source):
                 each.roles = find_roles(each.table, each.options, samples)
         _find_phone_logs(filled, earlier, run)
-        _name_owners(filled, earlier, is_owner)
+        _name_owners(filled, stored)
         groups = _lay_out_all(filled, _date_orders(filled, earlier, samples, run), samples, run)
         for group, (query, tallies) in zip(
             groups, run(parse, [_parsing(g, folder) for g in groups]), strict=True
@@ -164,7 +164,7 @@ def _size(each: Input) -> int:
 
 
 def _judged(group: list[Input]) -> str:
-    indexes, owners = [each.index for each in group], [each.owner for each in group]
+    indexes, owners = [each.index for each in group], [each.owner and each.owner.name for each in group]
     place = "[file_index::bigint + 1]" if len(group) > 1 else "[1]"
     return group[0].layout.judged(
         f"select *, {indexes}{place} as source_index, {literal(owners)}{place} as owner {_CELLS}"
@@ -215,16 +215,15 @@ def _find_phone_logs(inputs: list[Input], earlier: Sequence[dict[str, str]], run
         settle_direction(each.table, each.roles, labels(each) in found)
 
 
-def _name_owners(
-    inputs: list[Input], earlier: Sequence[dict[str, str]], is_owner: Callable[[str], bool]
-) -> None:
+def _name_owners(inputs: list[Input], stored: Stored) -> None:
     logs = [each for each in inputs if "other" in each.roles and "owner" not in each.roles]
     if not all(isinstance(each.source, Path) for each in logs):
         raise CalltideError(
             "The table is a phone's log, and no column is known to hold its owner. Give --owner."
         )
-    for each, found in zip(logs, find_owners([each.source for each in logs], earlier, is_owner), strict=True):
-        each.owner, each.reading = found
+    told = [told_rule(each.options.owner) for each in logs]
+    for each, owner in zip(logs, find_owners([each.source for each in logs], told, stored), strict=True):
+        each.owner, each.reading = owner, owner.reading
 
 
 def _date_orders(
@@ -270,13 +269,8 @@ def _lay_out_all(
 
 
 def _verdict(con: Connection, each: Input, is_mostly_unreadable: bool) -> Staged:
-    name, n_rows, n_unreadable = (
-        containers.name_of(each.source),
-        each.count(),
-        each.count(only_unreadable=True),
-    )
-    if "folder" in each.reading.get("owner", ""):  # Its name alone would not tell whose it is.
-        name = f"{each.owner}/{name}"
+    name = each.owner.source if each.owner else containers.name_of(each.source)
+    n_rows, n_unreadable = each.count(), each.count(only_unreadable=True)
     reading = each.reading | {MARKS: option_marks(each.table, each.options)}
     if not each.roles:
         return Staged(name, 0, True, reading, "")

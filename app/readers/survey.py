@@ -25,6 +25,7 @@ from calltide.readers.sources import Source
 from calltide.readers.vocabulary import COLUMN_NAMES, COUNTS, plain
 
 _OF_THE_LOG = ("timezone", "input_timezone", "region")  # Every other option belongs to a kind of file.
+_STAND_INS = {"caller": "owner", "callee": "other", "owner": "caller", "duration": "end"}
 MARKS = "_options"  # In a reading: a mark for each such option that the file was read with.
 
 
@@ -88,18 +89,29 @@ def survey(
         with suppress(CalltideError):
             table = _table_of_calls(source, replace(options, **offered), samples)
             marks = {each for reading in earlier for each in reading.get(MARKS, "").split()}
-            if not any(MARKS not in reading and _fits(table, usual, reading) for reading in earlier):
+            alike = [reading for reading in earlier if MARKS not in reading and _has_columns(table, reading)]
+            if not (alike and all(_fits(table, usual, reading) for reading in alike)):
                 offered = {name: v for name, v in offered.items() if mark(table, name, v) in marks}
             options = replace(options, **offered)
     return _table_of_calls(source, options, samples), options
 
 
-def _fits(table: Table, usual: ReadOptions, reading: dict[str, str]) -> bool:
-    """For a reading with no marks: whether the table has its columns, and the options choose the same."""
-    labels = {role: re.sub(", in units of .*", "", reading[role]) for role in COLUMN_NAMES if role in reading}
+def _labels(reading: dict[str, str]) -> dict[str, str]:
+    return {role: re.sub(", in units of .*", "", reading[role]) for role in COLUMN_NAMES if role in reading}
+
+
+def _has_columns(table: Table, reading: dict[str, str]) -> bool:
     own = {"the file's name", *(labels_of(table, [column]) for column in range(table.body.width))}
-    return all(own.issuperset(label.split(" + ")) for label in labels.values()) and all(
-        labels_of(table, columns) in labels.values() for columns in given_roles(table, usual).values()
+    labels = _labels(reading).values()
+    return bool(labels) and all(own.issuperset(label.split(" + ")) for label in labels)
+
+
+def _fits(table: Table, usual: ReadOptions, reading: dict[str, str]) -> bool:
+    """For a reading with no marks: whether each column option gives its role the column that it had."""
+    labels = _labels(reading)
+    return all(
+        labels_of(table, columns) == labels.get(role, labels.get(_STAND_INS.get(role, "")))
+        for role, columns in given_roles(table, usual).items()
     )
 
 

@@ -41,6 +41,7 @@ COLUMN_NAMES: dict[str, list[str]] = _VOCABULARY["columns"]
 LIST_NAMES: dict[str, list[str]] = _VOCABULARY["lists"]
 FILE_NAMES: dict[str, str] = _VOCABULARY["file_names"]
 VAGUE_NAMES: list[str] = _VOCABULARY["vague"]["names"]
+BILL_NAMES: list[str] = _VOCABULARY["bills"]["names"]
 BLANK = set(_VALUES["blank"])
 COUNTS: dict[str, dict[str, Any]] = _TIMES["counts"]
 PACKED_TIMES: dict[str, str] = _TIMES["packed"]

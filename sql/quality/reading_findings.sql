@@ -72,7 +72,7 @@ sentences as (
     union all
     select 8, 'namesakes', format(
         'Phone logs that have the same name in different folders were taken for different people''s: {:,}. '
-            || 'If they are one person''s, name those folders by date, such as 2024-05.',
+            || 'If they are one person''s, build again with --owner path:1.',
         n_sources
     )
     from readings

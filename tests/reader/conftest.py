@@ -6,6 +6,7 @@ import pytest
 
 from calltide.readers.numbers import canonical_numbers
 from calltide.readers.options import ReadOptions
+from calltide.readers.owners import Stored
 from calltide.readers.sources import expand
 from calltide.readers.staging import parsed_rows, stage_all
 
@@ -41,7 +42,7 @@ def read(con, write, tmp_path_factory):
             options,
             folder,
             lambda f, jobs: [f(con, j) for j in jobs],
-            earlier,
+            Stored([("", reading) for reading in earlier]),
             usual and ReadOptions(**usual),
         )
         con.execute(f"create or replace table parsed as {parsed_rows(staged)}")

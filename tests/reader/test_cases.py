@@ -140,7 +140,7 @@ def test_quotes_and_sql_stay_text(build, write, container):
     con = build(path, only=["data_quality", "reading_findings"], start=names[2], cell=names[3])
     assert column(con, QUERIES["numbers"]) == [odd, f"{odd}[1]*"]
     assert column(con, "select cell from calls") == [odd]
-    assert column(con, "select source from sources") == [path.name]
+    assert column(con, "select source from sources") == [str(path)]
     assert column(con, "select value from data_quality where detail = 'start'") == [names[2]]
 
 

@@ -264,3 +264,13 @@ def test_the_first_builds_options_hold_for_files_like_those_read_with_them(read)
     assert read(odd, [marked], usual, caller=1, callee=2).calls[0][:2] == ("a", "b")
     swapped = read(CLEAN, [marked], usual, caller="callee", callee="caller").staged.reading
     assert read(CLEAN, [marked, swapped], usual).calls == CALLS
+
+
+def test_options_from_an_old_file_hold_only_if_every_like_file_was_read_with_them(read):
+    usual = {"caller": 2, "callee": 1}
+    straight, swapped = (
+        {item: value for item, value in read(CLEAN, **given).staged.reading.items() if item[0] != "_"}
+        for given in ({}, usual)
+    )
+    assert read(CLEAN, [straight, swapped], usual).calls == CALLS
+    assert read(CLEAN, [swapped], usual).calls == [(b, a, *rest) for a, b, *rest in CALLS]

@@ -144,9 +144,9 @@ def test_a_backup_of_texts(read, write):
         <sms address="0771" date="1714989601000" type="3" body="" />
         <mms address="07700900001~07700900002" date="1714989602000" msg_box="2"><parts><part /></parts></mms>
         <mms address="07700900001~07700900002" date="1714989603000" msg_box="1" /></smses>"""
-    result = read(write(backup, "ann/sms-20240506100000.xml"))
+    result = read(path := write(backup, "ann/sms-20240506100000.xml"))
     rows = result.rows
-    assert result.staged.name == "ann/sms-20240506100000.xml"
+    assert result.staged.name == str(path)
     assert [(row.line, row.caller, row.callee, row.is_text) for row in rows if not row.reason] == [
         (1, "0771", "ann", True),
         (3, "ann", "07700900001", True),

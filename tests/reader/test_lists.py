@@ -49,3 +49,13 @@ def test_attributes_in_a_workbook_or_in_json(con, write):
     for saved in (workbook(rows), json.dumps([dict(zip(*rows, strict=True))], default=str)):
         table = read_attributes(con, write(saved), ReadOptions())
         assert table.to_pydict()["value"] == ["2024-05-21", "1.5"]
+
+
+@pytest.mark.parametrize("first", ["ann,Ann Lee,gold", "ann,Ann Lee,user"])
+def test_a_row_of_facts_is_not_taken_for_a_header(con, write, first):
+    text = f"{first}\nbob,Bob Ray,tin\n"
+    with pytest.raises(CalltideError, match="Give it a header.*'number'") as refusal:
+        read_attributes(con, write(text), ReadOptions())
+    assert "Ann" not in str(refusal.value)
+    table = read_attributes(con, write("number,name,plan\n" + text), ReadOptions()).to_pydict()
+    assert ({*table["spelling"]}, {*table["attribute"]}) == ({"ann", "bob"}, {"name", "plan"})
