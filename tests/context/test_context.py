@@ -110,14 +110,16 @@ def plain_rates(calls, i, ratios, lag_s):
     columns = {
         Grid.LAG: lag,
         Grid.HANG_UP: since,
+        Grid.WHOLE: 0,
         Grid.HOUR: ((calls.time_s[i] + lag_s) // 3600 % 24).astype(int),
     }
     columns |= {grid: fold[columns[base]] for grid, (base, fold) in factors.FOLDS.items()}
     rates = np.ones(len(lag_s))
     for factor, start, width in zip(FACTORS, factors.bounds_for(1), factors.WIDTHS, strict=False):
-        rates *= ratios[
-            start + width * (factor.rows_of(calls)[i] if factor.covariate else 0) + columns[factor.grid]
-        ]
+        row = (
+            np.searchsorted(factor.edges, getattr(calls, factor.covariate)[i], "right") if factor.edges else 0
+        )
+        rates *= ratios[start + width * row + columns[factor.grid]]
     return rates
 
 

@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from calltide.udf.context.cells import Cells
-from calltide.udf.context.factors import FACTORS, GRIDS, WIDTHS, bounds_for
-from calltide.udf.kernels import float_kernel, helper
+from calltide.udf.context.factors import AXES, FACTORS, WIDTHS, bounds_for
+from calltide.udf.kernels import allocator, float_kernel, helper, inlined
+from calltide.udf.simd import WIDTH, Vector, allocate, load, splat, store
 from calltide.udf.types import Float32s, Floats, Ints
 
 WEAKEST, STRONGEST = 0.3, 1e5
@@ -33,16 +34,47 @@ class Model(NamedTuple):
     strengths: Floats  # Per factor and column: the calls' worth of belief that its ratios are 1.
 
 
-@float_kernel
+@helper
+def spread(cells: Cells, f: int, values: Floats, table: Float32s) -> None:
+    """Put the values of factor f's ratios in its rows of `table`, along its axis."""
+    for row in range(cells.first_rows[f], cells.first_rows[f + 1]):
+        for column in range(WIDTH):
+            table[row, 0, column] = values[cells.places[row, column]]
+
+
+@inlined
+def product_of(cells: Cells, i: int, factors: Ints, table: Float32s) -> Vector:
+    """The product of call i's rows of `factors`, which lie along one axis."""
+    product = splat(1)
+    for k in range(len(factors)):
+        product = product * load(table, cells.rows[i, np.uint64(factors[k])], 0)
+    return product
+
+
+@allocator
+def vectors(rows: int, columns: int = 1) -> Float32s:
+    return allocate(np.int64(rows), np.int64(columns), 0.0)
+
+
 def scale(cells: Cells, wanted: Ints, factors: Ints, ratios: Floats, values: Float32s) -> None:
     """Multiply the values in the cells of the calls `wanted` by the `factors`."""
-    table = ratios.astype(np.float32)
-    for f in factors:
-        columns = cells.columns[GRIDS[f]]
-        for i in wanted:
-            row = np.uint64(cells.rows[f, i])
-            for c in range(np.uint64(cells.first[i]), np.uint64(cells.first[i + 1])):
-                values[c] *= table[row + columns[c]]
+    _scale(cells, wanted, tuple(factors[AXES[factors] == axis] for axis in range(3)), ratios, values)
+
+
+@float_kernel
+def _scale(cells: Cells, wanted: Ints, by_axis: tuple[Ints, ...], ratios: Floats, values: Float32s) -> None:
+    table, products, columns = vectors(len(cells.places)), vectors(1, 3), cells.columns
+    lags, hang_ups, hours = by_axis
+    for f in range(len(AXES)):
+        spread(cells, f, ratios, table)
+    for i in wanted:
+        store(products, 0, 0, product_of(cells, i, lags, table))
+        store(products, 0, 1, product_of(cells, i, hang_ups, table))
+        store(products, 0, 2, product_of(cells, i, hours, table))
+        for c in range(np.uint64(cells.first[i]), np.uint64(cells.first[i + 1])):
+            values[c] *= (
+                products[0, 0, columns[0, c]] * products[0, 1, columns[1, c]] * products[0, 2, columns[2, c]]
+            )
 
 
 def blank_model(n_people: int) -> Model:
@@ -69,44 +101,77 @@ def learn_strengths(ratios: Floats, expected: Floats, strengths: Floats) -> None
             strengths[other] = min(max(CAUTION * freedom / squares, WEAKEST), STRONGEST)
 
 
+@helper
+def turn(
+    cells: Cells,
+    used: Ints,
+    stepped: Ints,
+    steps: Float32s,
+    f: int,
+    calls: Float32s,
+    along: Float32s,
+    parts: Float32s,
+) -> None:
+    """Apply the `steps` of the factors `stepped` to the cells' `calls`, and add them up `along` f's axis."""
+    before, columns = cells.columns[AXES[stepped[-1]]], cells.columns[AXES[f]]
+    for n in range(len(used)):
+        i = used[n]
+        store(parts, 1, 0, product_of(cells, i, stepped, steps))
+        for part in range(4):  # So that an addition need not wait for the one before.
+            store(parts, 0, part, splat(0))
+        for c in range(np.uint64(cells.first[i]), np.uint64(cells.last[i] + 1)):
+            calls[c] *= parts[1, 0, before[c]]
+            parts[0, c & np.uint64(3), columns[c]] += calls[c]
+        store(along, n, 0, (load(parts, 0, 0) + load(parts, 0, 1)) + (load(parts, 0, 2) + load(parts, 0, 3)))
+
+
 @float_kernel
 def backfit(
     cells: Cells, rates: Float32s, used: Ints, factors: Ints, model: Model, sweeps: int, learns: bool
 ) -> Floats:
     """Update `factors` in turn, and if it `learns` their strengths, from the calls `used`.
 
-    `rates` are the model's at the start. Returns the calls expected under each ratio.
+    `rates` are the model's at the start. Returns the calls expected under each ratio. The cells are gone
+    through only when the axis changes. Until then, one vector stands for all those of a call.
     """
     ratios, strengths = model
-    expected, seen = np.zeros(len(ratios)), np.zeros(len(ratios))
-    steps, calls = np.ones(len(ratios), np.float32), np.empty(len(rates), np.float32)
+    expected, seen, step = np.zeros(len(ratios)), np.zeros(len(ratios)), np.ones(len(ratios))
+    calls, along, parts = np.empty(len(rates), np.float32), vectors(len(used)), vectors(2, 4)
+    steps, sums = vectors(len(cells.places)), vectors(len(cells.places))
     for i in used:
-        for c in range(cells.first[i], cells.last[i]):
+        for c in range(np.uint64(cells.first[i]), np.uint64(cells.last[i])):
             calls[c] = rates[c] * cells.width_s[c]
         calls[cells.last[i]] = rates[cells.last[i]] * cells.waited_s[i]
         for f in factors:
-            seen[cells.rows[f, i] + cells.columns[GRIDS[f], cells.last[i]]] += cells.gap_s[i] >= 0
-    parts = np.empty((4, len(ratios)))  # Of each sum, so that an addition need not wait for the one before.
-    before = factors[-1]
+            seen[cells.places[cells.rows[i, f], cells.columns[AXES[f], cells.last[i]]]] += cells.gap_s[i] >= 0
+    stepped, n_stepped = np.empty(sweeps * len(factors) + 1, np.int64), 1  # Since the last turn.
+    stepped[0] = factors[-1]
+    spread(cells, factors[-1], step, steps)
     for sweep in range(sweeps):
         for f in factors:
-            low, high = cells.bounds[f], cells.bounds[f + 1]
+            before, low, high = stepped[n_stepped - 1], cells.bounds[f], cells.bounds[f + 1]
+            turns = AXES[f] != AXES[before] or (f == factors[0] and not sweep)
+            if turns:
+                turn(cells, used, stepped[:n_stepped], steps, f, calls, along, parts)
+                n_stepped = 0
+            for n, i in enumerate(used):  # One pass applies the last factor's step, and adds up for this one.
+                if not turns:
+                    store(along, n, 0, load(along, n, 0) * load(steps, cells.rows[i, before], 0))
+                store(sums, cells.rows[i, f], 0, load(sums, cells.rows[i, f], 0) + load(along, n, 0))
             for k in range(low, high):
-                parts[0, k] = parts[1, k] = parts[2, k] = parts[3, k] = 0
-            columns, stepped = cells.columns[GRIDS[f]], cells.columns[GRIDS[before]]
-            for i in used:  # One pass applies the last factor's step, and adds up for this one.
-                row, stepped_row = np.uint64(cells.rows[f, i]), np.uint64(cells.rows[before, i])
-                for c in range(np.uint64(cells.first[i]), np.uint64(cells.last[i] + 1)):
-                    calls[c] *= steps[stepped_row + stepped[c]]
-                    parts[c & np.uint64(3), row + columns[c]] += calls[c]
+                expected[k] = 0
+            for row in range(cells.first_rows[f], cells.first_rows[f + 1]):
+                for column in range(WIDTH):
+                    expected[cells.places[row, column]] += sums[row, 0, column]
+                store(sums, row, 0, splat(0))
             for k in range(low, high):
-                expected[k] = parts[0, k] + parts[1, k] + parts[2, k] + parts[3, k]
                 strength, is_free = strengths[f, (k - low) % WIDTHS[f]], k >= len(IS_FIXED) or not IS_FIXED[k]
-                steps[k] = (seen[k] + strength) / (expected[k] + strength * ratios[k]) if is_free else 1.0
-                ratios[k], expected[k] = ratios[k] * steps[k], expected[k] * steps[k]
+                step[k] = (seen[k] + strength) / (expected[k] + strength * ratios[k]) if is_free else 1.0
+                ratios[k], expected[k] = ratios[k] * step[k], expected[k] * step[k]
+            spread(cells, f, step, steps)
+            stepped[n_stepped], n_stepped = f, n_stepped + 1
             if learns and f and sweep:
                 learn_strengths(ratios[low:high], expected[low:high], strengths[f, : WIDTHS[f]])
-            before = f
     return expected
 
 

@@ -1,30 +1,29 @@
 """Cuts the time from each call to the end of its day into cells, within which no factor changes."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from calltide.udf.context.factors import (
-    COLUMNS,
     FACTORS,
-    FOLDS,
     HANG_UP_EDGES,
     LAG_EDGES,
-    WIDTHS,
+    N_SHARED,
     Calls,
-    Grid,
     bounds_for,
+    first_rows,
+    places_for,
 )
-from calltide.udf.kernels import float_kernel
+from calltide.udf.kernels import float_kernel, inlined
 from calltide.udf.types import Bytes, Float32s, Floats, Int32s, Ints
 
 _LAG_ENDS, _HANG_UP_ENDS = (np.append(edges, np.inf) for edges in (LAG_EDGES, HANG_UP_EDGES))
-MOST_CELLS = len(_LAG_ENDS) + len(_HANG_UP_ENDS) + 28  # A day has up to 25 hours, and two parts of one.
-
-# For each grid, the measured one that it follows, and its column for each of that one's.
-_FOLDS = [FOLDS.get(grid, (grid, np.arange(len(COLUMNS[grid])))) for grid in Grid]
-MEASURE_OF = tuple(int(measured) for measured, _ in _FOLDS)
-COLUMN_OF = np.array([np.resize(fold, WIDTHS.max()) for _, fold in _FOLDS], np.uint8)
+MOST_HOURS = 28  # A day has up to 25 hours, and two parts of one. Times in several zones can make any length.
+MOST_CELLS = len(_LAG_ENDS) + len(_HANG_UP_ENDS) + MOST_HOURS
+_HOUR_ENDS = np.append(3600.0 * np.arange(1, MOST_HOURS), np.inf)
+_N_EDGES = np.array([len(factor.edges) for factor in FACTORS])
+_EDGES = np.array([np.resize(factor.edges, _N_EDGES.max()) for factor in FACTORS], np.float64)
 
 
 class Cells(NamedTuple):
@@ -36,9 +35,19 @@ class Cells(NamedTuple):
     last: Ints  # Per call: the cell in which the next call came, or the day ended.
     waited_s: Floats  # Per call: the time spent in that cell.
     width_s: Float32s  # Per cell.
-    columns: Bytes  # Per grid and cell.
-    rows: Int32s  # Per factor and call: where the call's row starts among the ratios.
+    columns: Bytes  # Per axis and cell.
+    rows: Int32s  # Per call and factor.
+    first_rows: Ints  # Per factor.
+    places: Ints  # Per row and column: which ratio applies.
     bounds: Ints  # Per factor: where its ratios start.
+
+
+@inlined
+def _in_ticks(ends_s: Floats, offset_s: float, tick_s: float, ticks: Ints) -> None:
+    """For each end, the first tick that is past it. Tick 0 is only half as long, and stands at its middle."""
+    for k in range(len(ends_s)):
+        end = (ends_s[k] + offset_s) * (1 / tick_s)
+        ticks[k] = np.ceil(min(end, 1e18) - 0.01) if end > 0.25 else 0
 
 
 @float_kernel
@@ -48,36 +57,57 @@ def _cut(
     """A gap of k ticks stands for k - 1/2 to k + 1/2 ticks, so cells end half-way between ticks."""
     n, cell = len(gap_s), 0
     first, last, waited_s = np.empty(n + 1, np.int64), np.empty(n, np.int64), np.empty(n)
-    width_s, columns = (
-        np.empty(n * MOST_CELLS, np.float32),
-        np.empty((len(COLUMN_OF), n * MOST_CELLS), np.uint8),
-    )
+    width_s, columns = np.empty(n * MOST_CELLS, np.float32), np.empty((3, n * MOST_CELLS), np.uint8)
+    lag_ends, hang_up_ends = np.empty(len(_LAG_ENDS), np.int64), np.empty(len(_HANG_UP_ENDS), np.int64)
+    hour_ends = np.empty(MOST_HOURS, np.int64)
     for i in range(n):
-        tick, is_last = tick_s[i], np.isnan(gap_s[i])
-        end, per_tick = max(left_s[i] - tick / 2, tick / 4 if is_last else gap_s[i] + tick / 4), 1 / tick
-        talk, hour = duration_s[i] if duration_s[i] >= 0 else -1e9, int(time_s[i] / 3600)
-        first[i], start, inside, lag, hang_up = cell, 0.0, tick / 4, 0, 0
-        lag_end, hang_up_end, hour_end = _LAG_ENDS[0], talk, 3600.0 * (hour + 1) - time_s[i]
-        while start < end:
-            while lag_end <= inside:
-                lag, lag_end = lag + 1, _LAG_ENDS[lag + 1]
-            while hang_up_end <= inside:
-                hang_up, hang_up_end = hang_up + 1, talk + _HANG_UP_ENDS[hang_up + 1]
-            while hour_end <= inside:
-                hour, hour_end = hour + 1, hour_end + 3600
-            # Times in several zones can make a day of any length.
-            edge = min(lag_end, hang_up_end, hour_end) if cell + 1 < first[i] + MOST_CELLS else end + tick
-            stop = (np.ceil(max(min(edge, end), inside) * per_tick) - 0.5) * tick
-            if is_last or start <= gap_s[i]:
-                last[i], waited_s[i] = cell, stop - start if is_last else max(gap_s[i] - start, tick / 4)
-            width_s[cell], measured = stop - start, (lag, hang_up, hour % 24)
-            for grid in range(len(COLUMN_OF)):
-                columns[grid, cell] = COLUMN_OF[grid, measured[MEASURE_OF[grid]]]
-            start, inside, cell = stop, stop + 0.51 * tick, cell + 1  # Just past the middle of a tick.
-            if edge >= end:
-                break
+        tick, is_last, first_hour = tick_s[i], np.isnan(gap_s[i]), int(time_s[i] / 3600)
+        end = math.ceil(max(left_s[i] - tick / 2, tick / 4 if is_last else gap_s[i] + tick / 4) / tick)
+        came = end if is_last else round(gap_s[i] / tick)
+        _in_ticks(_LAG_ENDS, 0.0, tick, lag_ends)
+        _in_ticks(_HANG_UP_ENDS, duration_s[i] if duration_s[i] >= 0 else -1e9, tick, hang_up_ends)
+        _in_ticks(_HOUR_ENDS, 3600.0 * first_hour - time_s[i], tick, hour_ends)
+        first[i], start, lag, hang_up, hours, last_cell, last_start = cell, 0, 0, 0, 0, cell, 0
+        while start < end:  # A merge of the three lists, with no branch to mispredict.
+            lag_end, hang_up_end = lag_ends[np.uint64(lag)], hang_up_ends[np.uint64(hang_up)]
+            hour_end, c = hour_ends[np.uint64(hours)], np.uint64(cell)
+            stop = min(min(lag_end, hang_up_end), min(hour_end, end))
+            width_s[c] = (stop - max(start, 0.5)) * tick
+            columns[0, c], columns[1, c], columns[2, c] = (
+                lag,
+                hang_up,
+                np.uint32(first_hour + hours) % np.uint32(24),
+            )
+            if start <= came:
+                last_cell, last_start = cell, start
+            lag, hang_up, hours = (
+                lag + (lag_end == stop),
+                hang_up + (hang_up_end == stop),
+                hours + (hour_end == stop),
+            )
+            cell, start = cell + (stop > start), stop
+        last[i] = last_cell
+        waited_s[i] = (
+            width_s[last_cell] if is_last else tick * (came - last_start + (0.5 if last_start else 0))
+        )
+        waited_s[i] = max(waited_s[i], tick / 4)
     first[n] = cell
     return first, last, waited_s, width_s[:cell], columns
+
+
+@float_kernel
+def _rows(covariates: Floats, person: Ints, starts: Ints) -> Int32s:
+    """NaN is beyond every edge, so it has the last row, or shares it with the longest times."""
+    rows, row = np.empty((len(person), len(_EDGES)), np.int32), np.empty(len(person), np.int32)
+    for f, values in enumerate(covariates):
+        for i in range(len(row)):
+            row[i] = starts[f] + person[i] * (f >= N_SHARED)
+        for edge in _EDGES[f, : _N_EDGES[f]]:
+            for i in range(len(row)):
+                row[i] += not values[i] < edge
+        for i in range(len(row)):
+            rows[i, f] = row[i]
+    return rows
 
 
 def cells_of(calls: Calls, tick_s: Floats, person: Ints) -> Cells:
@@ -86,8 +116,8 @@ def cells_of(calls: Calls, tick_s: Floats, person: Ints) -> Cells:
     first, last, waited_s, width_s, columns = _cut(
         gap_s, tick_s, calls.time_s, np.nan_to_num(calls.left_s), calls.duration_s
     )
-    bounds, rows = bounds_for(int(person[-1]) + 1), np.zeros((len(FACTORS), len(person)), np.int32)
-    for row, factor in zip(rows, FACTORS, strict=True):
-        row[:] = person if factor.is_personal else factor.rows_of(calls) if factor.covariate else 0
-    rows = (rows * WIDTHS[:, None] + bounds[:-1, None]).astype(np.int32)
-    return Cells(gap_s, tick_s, first, last, waited_s, width_s, columns, rows, bounds)
+    n_people = int(person[-1]) + 1
+    covariates = np.array([getattr(calls, factor.covariate or "time_s") for factor in FACTORS], np.float64)
+    rows = _rows(covariates, person, first_rows(n_people))
+    layout = first_rows(n_people), places_for(n_people), bounds_for(n_people)
+    return Cells(gap_s, tick_s, first, last, waited_s, width_s, columns, rows, *layout)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calltide.udf.simd import WIDTH
 from calltide.udf.types import Bools, Floats, Ints
 
 TERMS = ("lag", "history", "redial", "rhythm", "duration", "incoming", "callee")
@@ -46,7 +47,7 @@ class Calls(NamedTuple):
 
 
 class Grid(IntEnum):
-    """The first three are measured for each cell of time, and the others follow from them."""
+    """The first three, the axes, are measured for each cell of time. The others follow from them."""
 
     LAG = 0
     HANG_UP = 1
@@ -102,7 +103,6 @@ FOLDS = {
     Grid.BAND: (Grid.LAG, np.searchsorted(BAND_EDGES, _LAG_STARTS, side="right").astype(np.uint8)),
     Grid.FINE_BAND: (Grid.LAG, np.searchsorted(FINE_BAND_EDGES, _LAG_STARTS, side="right").astype(np.uint8)),
     Grid.BLOCK: (Grid.HOUR, np.arange(24, dtype=np.uint8) // BLOCK_HOURS),
-    Grid.WHOLE: (Grid.HOUR, np.zeros(24, np.uint8)),
 }
 
 
@@ -144,10 +144,6 @@ class Factor(NamedTuple):
     usual: int | None = None
     is_personal: bool = False
 
-    def rows_of(self, calls: Calls) -> Ints:
-        """NaN sorts last, so it has the last row, or shares it with the longest times."""
-        return np.array(self.edges).searchsorted(getattr(calls, str(self.covariate)), side="right")
-
 
 def timed(name: str, terms: tuple[str, ...], edges: list[float], usual: int, unknown: str = "") -> Factor:
     """A factor by lag, with rows by the seconds in the covariate `name`_s."""
@@ -176,13 +172,14 @@ def by_time_of_day(hours: list[int], usual: int) -> Factor:
     return Factor("last_call_at", ("rhythm", "lag"), Grid.FINE_BAND, "time_s", edges, rows, usual)
 
 
-FACTORS = [
+FACTORS = [  # Neighbours along one axis are fitted much faster.
     Factor("everyone", (), Grid.WHOLE),
     Factor(
         "hang_up", ("duration",), Grid.HANG_UP
     ),  # Before lag, so that what either could explain starts here.
     Factor("lag", ("lag",), Grid.LAG),
     Factor("hour", ("rhythm",), Grid.HOUR),
+    Factor("weekend", ("rhythm",), Grid.BLOCK, "is_weekend", (1,), ("weekday", "weekend"), 0),
     timed("previous_gap", ("history",), [20, 60, 200, 900, 3600], 5, "none that day"),
     timed("earlier_gap", ("history",), [60, 300, 1800], 4, "none that day"),
     counted("today", [3, 5, 8, 15, 30, 60], 0),
@@ -190,7 +187,6 @@ FACTORS = [
     habit("lately_at_once", "history"),
     habit("lately_soon", "history"),
     timed("redial_after", ("redial",), [20, 60, 600], 4, "no redial")._replace(grid=Grid.FINE_BAND),
-    Factor("weekend", ("rhythm",), Grid.BLOCK, "is_weekend", (1,), ("weekday", "weekend"), 0),
     by_time_of_day([8, 10, 12, 16, 18, 20, 22, 24], 3),
     timed("duration", ("duration", "lag"), [1, 8, 30, 120, 600], 6, "unknown"),
     timed("called_ago", ("incoming",), [30, 120, 600, 3600], 4),
@@ -204,15 +200,37 @@ FACTORS = [
     Factor("own_hang_up", ("duration",), Grid.HANG_UP, is_personal=True),
 ]
 N_SHARED = sum(not factor.is_personal for factor in FACTORS)  # They come first.
-GRIDS = np.array([factor.grid for factor in FACTORS])
+_FOLDS = [FOLDS.get(factor.grid, (factor.grid, np.arange(len(COLUMNS[factor.grid])))) for factor in FACTORS]
+AXES = np.array([axis for axis, _ in _FOLDS])
+AXES = np.where(
+    AXES == Grid.WHOLE, np.roll(AXES, -1), AXES
+)  # A level lies along any, so along the next one's.
 WIDTHS = np.array([len(COLUMNS[factor.grid]) for factor in FACTORS])
+
+
+@cache
+def first_rows(n_people: int) -> Ints:
+    """Where each factor starts among the rows of all, and where the last ends."""
+    return np.cumsum([0, *(n_people if factor.is_personal else len(factor.rows) for factor in FACTORS)])
 
 
 @cache
 def bounds_for(n_people: int) -> Ints:
     """Where each factor starts in the one array that holds all ratios, and where the last ends."""
-    heights = [n_people if factor.is_personal else len(factor.rows) for factor in FACTORS]
-    return np.concatenate(([0], np.cumsum(heights * WIDTHS)))
+    return np.cumsum([0, *np.diff(first_rows(n_people)) * WIDTHS])
+
+
+@cache
+def places_for(n_people: int) -> Ints:
+    """Per row and column of its axis: which ratio applies. So a row is one vector, whatever its grid."""
+    return np.concatenate(
+        [
+            np.arange(low, high, width)[:, None] + np.pad(fold, (0, WIDTH - len(fold)))
+            for (low, high), width, (_, fold) in zip(
+                pairwise(bounds_for(n_people)), WIDTHS, _FOLDS, strict=True
+            )
+        ]
+    )
 
 
 def factors_of(terms: tuple[str, ...]) -> Ints:

@@ -16,12 +16,13 @@ import numpy as np
 
 from calltide.udf.context.backfit import gap_chances
 from calltide.udf.context.cells import Cells
-from calltide.udf.context.factors import FACTORS, GRIDS, N_SHARED, WIDTHS, Calls
+from calltide.udf.context.factors import AXES, FACTORS, N_SHARED, WIDTHS, Calls
 from calltide.udf.gaps.area import AreaTest, Sampler, area_grid, curve_points
 from calltide.udf.gaps.checks import TOO_COARSE, is_too_coarse
 from calltide.udf.gaps.process import N_MOMENTS, ProcessTest, add_moments, given_covariance
 from calltide.udf.kernels import float_kernel
 from calltide.udf.seeds import generator_for
+from calltide.udf.simd import WIDTH, exp_minus, read, write
 from calltide.udf.types import Float32s, Floats, Ints
 
 OWN = np.arange(N_SHARED, len(FACTORS))
@@ -44,27 +45,32 @@ def _put_survival_residuals(
     cells: Cells, rates: Float32s, opening: Ints, points_s: Floats, table: Floats
 ) -> None:
     """Start each gap's row with whether it outlasts each of the rising points, less the chance of that."""
-    integrals = np.empty(len(points_s))
+    falls = np.zeros(len(points_s) + WIDTH, np.float32)  # The integral up to each point, then e**-that - 1.
     for i in opening:
         start, integral, j = 0.0, 0.0, 0
         for c in range(cells.first[i], cells.first[i + 1]):
             while j < len(points_s) and points_s[j] < start + cells.width_s[c]:
-                integrals[j], j = integral + rates[c] * (points_s[j] - start), j + 1
+                falls[j], j = integral + rates[c] * (points_s[j] - start), j + 1
             start, integral = start + cells.width_s[c], integral + rates[c] * cells.width_s[c]
-        comes = -math.expm1(-integral)
+        for k in range(0, j, WIDTH):
+            write(falls, k, exp_minus(0 - read(falls, k), 1.0))
+        row, gap_s, per_call = table[i], cells.gap_s[i], -1 / math.expm1(-integral)
         for k in range(j):
-            table[i, k] = (cells.gap_s[i] > points_s[k]) - 1 + (1 - math.exp(-integrals[k])) / comes
+            row[k] = (gap_s > points_s[k]) - 1 - falls[k] * per_call
 
 
 @float_kernel
 def _put_scores(cells: Cells, rates: Float32s, offset: int, table: Floats) -> None:
     """Put in each call's row, from column `offset` on, the calls less those expected under each own ratio."""
-    for f in OWN:
-        columns, start = cells.columns[GRIDS[f]], offset + cells.bounds[f] - cells.bounds[N_SHARED]
-        for i, last in enumerate(cells.last):
-            for c in range(cells.first[i], last):
-                table[i, start + columns[c]] -= rates[c] * cells.width_s[c]
-            table[i, start + columns[last]] += (cells.gap_s[i] >= 0) - rates[last] * cells.waited_s[i]
+    places = cells.places[cells.first_rows[N_SHARED] :] + (offset - cells.bounds[N_SHARED])
+    for i, last in enumerate(cells.last):
+        for c in range(np.uint64(cells.first[i]), np.uint64(last + 1)):
+            is_last = c == last
+            surplus = (is_last and cells.gap_s[i] >= 0) - rates[c] * (
+                cells.waited_s[i] if is_last else cells.width_s[c]
+            )
+            for own in range(len(OWN)):
+                table[i, np.uint64(places[own, cells.columns[AXES[OWN[own]], c]])] += surplus
 
 
 @float_kernel
@@ -77,8 +83,11 @@ def _products(table: Floats) -> Floats:
         for j in range(width):
             line, aj, bj, cj, dj = products[j], a[j], b[j], c[j], d[j]
             if aj or bj or cj or dj:
-                for k in range(width):
+                for k in range(min((j | 15) + 1, width)):  # Up to the diagonal, in whole vectors.
                     line[k] += (aj * a[k] + bj * b[k]) + (cj * c[k] + dj * d[k])
+    for j in range(width):
+        for k in range(j):
+            products[k, j] = products[j, k]
     return products
 
 
