@@ -24,7 +24,7 @@ select 2, format(
     case when burst_q is null then format('{:g} s', burst_gap_s) else format('{:g} times the subscriber''s mean gap', burst_q) end
 )
 from settings
-where exists (from bursts)
+where exists (from burst_findings)
 union all
 select 3, format(
     'Calling models ({}) were fitted to subscribers with at least {:,} gaps, and tested at level {:g} by the area between '

@@ -164,7 +164,7 @@ def test_a_rebuild_needs_no_input_and_keeps_earlier_settings(tmp_path, log):
         "alter table sources add column mine int",
         "create unique index one_a_day on days (n_calls, day)",
         "create or replace view rpi_nodes as select 1",
-        "drop table gaps",
+        "drop table bursts",
     ],
 )
 def test_add_undoes_edits_to_calltides_own_tables(results, edit, late, both):

@@ -1,6 +1,7 @@
 """A build that is killed, interrupted or out of disk loses nothing, and resumes."""
 
 import itertools
+import re
 import signal
 import subprocess
 import sys
@@ -75,7 +76,8 @@ def test_a_kill_at_every_step_loses_nothing(tmp_path, log, verb):
 
     expected = calltide.build([log, late] if verb == "add" else late, tmp_path / "expected.duckdb", only=ONLY)
     assert_same(target, expected.path)
-    commits = [line for line in journal.read_text().splitlines() if line.startswith("after")]
+    # A cached view is held only in memory, so each run computes it anew.
+    commits = re.findall(r"^after (?!\w+ held$).*", journal.read_text(), flags=re.MULTILINE)
     assert len(commits) == len(set(commits)) > 10, "finished work was done again"
     assert not list(tmp_path.glob("*-work"))
 

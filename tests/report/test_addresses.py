@@ -17,7 +17,7 @@ CALLS = [
 @pytest.fixture(scope="module")
 def small(tmp_path_factory):
     path = tmp_path_factory.mktemp("addresses") / "calls.duckdb"
-    return calltide.build(log_table(CALLS), path, only="call_labels", region="GB").path
+    return calltide.build(log_table(CALLS), path, only="bursts", region="GB").path
 
 
 @pytest.fixture(scope="module")

@@ -78,7 +78,7 @@ def test_links_lead_from_the_largest_rpi_to_its_source(tab, url, full):
     visit(tab, f"{url}/propagation", "Propagation")
     tab = follow_first_link(tab, "RPI", grid=1)
     assert tab.url == f"{url}/rpi?id={rpi}"
-    expect(tab.locator(".lead")).to_contain_text(f"a call from {source} set off")
+    expect(tab.locator(".lead")).to_contain_text(f"{source} began a rapid chain")
     assert {row["number"].removeprefix("'") for row in download(tab)} == set(column(full, members))
     assert any(label.startswith("<img src") for label in tab.locator(".ytick").all_text_contents())
     expect(follow_first_link(tab, "Subscriber").locator(".lead")).to_contain_text(f"{source} made ")
