@@ -3,8 +3,8 @@
     R(q) = sqrt(mean over gaps of ((C_fit - C_emp) / (C_fit + C_emp))**2)
 
 No term is negative, and the largest are at the top of each side. So the sums grow from there, for every q
-at once, and a q drops out when its sum passes a finished one. Terms are single precision; close finishers
-are compared again in double.
+at once, and a q drops out when its sum passes a finished one. The burst side's top goes first, as it alone
+rules out most. Terms are single precision; close finishers are compared again in double.
 """
 
 import math
@@ -13,13 +13,15 @@ from typing import NamedTuple
 import numpy as np
 
 from calltide.udf.kernels import allocator, helper, inlined
-from calltide.udf.simd import WIDTH, Vector, exp_minus, if_less, read, splat, total
+from calltide.udf.simd import WIDTH, Vector, exp_minus, if_less, read, splat, total, write
 from calltide.udf.types import Float32s, Floats, Ints
 
 QS = np.arange(20, 401) / 100
 CLOSE = 1 + 3e-4  # Sums within this ratio are too close for single precision.
 STEEPEST = 30.0  # So many mean gaps out, it no longer matters where an exponential is cut off.
 FLATTEST = 0.5 * (1 - 1e-6)  # The largest mean, as a share of the threshold, that counts as below a half.
+
+Depths = tuple[int, int]  # Distinct gaps from the top of the burst side, and of the normal side.
 
 
 def _shape_table(size: int = 8192) -> Floats:
@@ -45,6 +47,8 @@ class Search(NamedTuple):
     at_least: Float32s  # How many gaps are as long or longer.
     cuts: Ints  # Per q: the index of the first value above its threshold.
     rates: Floats  # Per q: lambda_b and lambda_n, per mean gap.
+    edges: Floats  # Per q: where the burst side's exponential is cut off.
+    norms: Float32s  # Per q: 1 / (e**(lambda_b edge) - 1).
     squares: Floats  # Per q: the sum of the terms so far.
     running: Ints  # The indexes of the q still in the search.
 
@@ -60,6 +64,8 @@ def new_search(n: int) -> Search:
         np.empty(size, np.float32),
         np.empty(m, np.int64),
         np.empty((m, 2)),
+        np.empty(m),
+        np.empty(m + WIDTH, np.float32),
         np.empty(m),
         np.empty(m, np.int64),
     )
@@ -104,11 +110,17 @@ def _split(work: Search, end: int) -> int:
         n_b, sum_b = work.below[cut], work.sums[cut]
         ratio = sum_b / (n_b * threshold)
         excess = work.sums[end] - sum_b - (n - n_b) * threshold
-        work.cuts[i], work.squares[i] = cut, np.nan
+        work.cuts[i], work.squares[i], work.norms[i] = cut, np.nan, 1
         if 2 <= n_b <= n - 2 and 0 < ratio < FLATTEST and excess > 0:
             work.rates[i, 0], work.rates[i, 1] = truncated_rate(ratio) / QS[i], (n - n_b) * mean / excess
             work.squares[i], work.running[count] = 0, i
+            work.edges[i] = min(QS[i], STEEPEST / work.rates[i, 0])
+            work.norms[i] = work.edges[i] * work.rates[i, 0]
             count += 1
+    for i in range(len(QS), len(work.norms)):
+        work.norms[i] = 1
+    for i in range(0, len(QS), WIDTH):
+        write(work.norms, i, 1 / exp_minus(read(work.norms, i), 1.0))
     return count
 
 
@@ -122,20 +134,18 @@ def _block(work: Search, start: int, fitted: Vector, above: float, size: float) 
 
 
 @inlined
-def _terms(work: Search, end: int, i: int, first: int, last: int) -> float:
+def _terms(work: Search, end: int, i: int, first: Depths, last: Depths) -> float:
     """The sum for QS[i] over each side's distinct gaps from the `first` longest to before the `last`."""
     cut, rate_b, rate_n = work.cuts[i], work.rates[i, 0], work.rates[i, 1]
     n_b, n_n = work.below[cut], work.at_least[cut]
     terms = splat(0)
-    for depth in range(first, min(last, end - cut), WIDTH):
+    for depth in range(first[1], min(last[1], end - cut), WIDTH):
         start = end - depth - WIDTH
         fitted = exp_minus((QS[i] - read(work.scaled, start)) * rate_n, 0.0) * n_n
         terms += _block(work, start, fitted, 0.0, n_n)
-    edge = min(QS[i], STEEPEST / rate_b)
-    scale = n_b / exp_minus(splat(edge * rate_b), 1.0)
-    for depth in range(first, min(last, cut - WIDTH), WIDTH):
+    for depth in range(first[0], min(last[0], cut - WIDTH), WIDTH):
         start = cut - depth - WIDTH
-        fitted = exp_minus((edge - read(work.scaled, start)) * rate_b, 1.0) * scale
+        fitted = exp_minus((work.edges[i] - read(work.scaled, start)) * rate_b, 1.0) * (n_b * work.norms[i])
         terms += _block(work, start, fitted, n_n, n_b)
     return total(terms)
 
@@ -160,20 +170,22 @@ def _exact_terms(work: Search, end: int, i: int) -> float:
 def best_split(work: Search, end: int, prune: bool) -> int:
     """The index of q_opt for the tallied gaps, or -1. Without `prune`, every q gets its whole sum."""
     count = _split(work, end)
-    ceiling, first, last = np.inf, 0, WIDTH if prune else end
-    while count and first < end:
+    ceiling, finished, first, last = np.inf, -1, (0, 0), (WIDTH, 0) if prune else (end, end)
+    while count and first[1] < end:
         leader, least = work.running[0], np.inf
         for k in range(count):
             i = work.running[k]
             work.squares[i] += _terms(work, end, i, first, last)
             if work.squares[i] < least:
                 leader, least = i, work.squares[i]
-        ceiling = min(ceiling, CLOSE * (least + _terms(work, end, leader, last, end)))
+        if leader != finished:
+            ceiling = min(ceiling, CLOSE * (least + _terms(work, end, leader, last, (end, end))))
         kept = 0
         for k in range(count):
             work.running[kept] = work.running[k]
             kept += work.squares[work.running[k]] <= ceiling
-        count, first, last = kept, last, 2 * last
+        depth = max(2 * last[1], WIDTH)
+        count, finished, first, last = kept, leader, last, (depth, depth)
     best = work.running[0] if count else -1
     for k in range(count if count > 1 else 0):
         i = work.running[k]
