@@ -75,8 +75,11 @@ def borrow_moves(trellis: Trellis, model: Floats, borrowed: Floats) -> None:
     for i in range(n_states + 1):
         totals[i, 0] = totals[i, 1] = 0.0  # Departures, and visits.
         for k in range(n_states + 1):
-            apart = (model[i, LOCATION] - model[k, LOCATION]) / SIMILAR
-            near[i, k] = math.exp(-min(apart**2 / 2, 50.0)) if max(i, k) < n_states else 1.0 * (i == k)
+            if k <= i:
+                apart = (model[i, LOCATION] - model[k, LOCATION]) / SIMILAR
+                near[i, k] = near[k, i] = (
+                    math.exp(-min(apart**2 / 2, 50.0)) if k < i < n_states else 1.0 * (i == k)
+                )
             totals[i, 0] += counts[i, k] if k < n_states else 0.0
             totals[i, 1] += counts[k, i] if i < n_states else 0.0
         n += totals[i, 0]

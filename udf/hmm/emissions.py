@@ -12,8 +12,9 @@ max(0, 1 - |d - k|). With G(a) = E max(0, a - d), the recorded gap K therefore h
 
 import math
 
-from calltide.udf.kernels import helper
-from calltide.udf.types import Floats
+from calltide.udf.kernels import helper, inlined
+from calltide.udf.simd import WIDTH, Vector, exp_minus, if_less, log, read, write
+from calltide.udf.types import Float32s, Floats
 
 FAMILY = 0
 LOCATION = 1  # Exponential: ln of the mean above the minimum. Log-normal: the mean of ln d.
@@ -24,38 +25,53 @@ EXPONENTIAL, LOG_NORMAL = 0, 1
 FAMILY_NAMES = ("exponential", "log-normal")
 
 LN_ROOT_2PI = math.log(2 * math.pi) / 2
+FAR = 12.0  # Deviations, beyond which a normal law has under 1e-32.
+ROUNDED = 32  # Ticks. Beyond them, rounding only shifts a log-normal.
+
+# Whether it is exponential, its LOCATION, its minimum or else its sigma, and its mean above any minimum.
+Law = tuple[bool, float, float, float]
 
 
-@helper
+@inlined
 def normal_cdf(z: float) -> float:
     return math.erfc(-z / math.sqrt(2)) / 2
 
 
-@helper
-def shortfall(model: Floats, state: int, a: float) -> tuple[float, float, float]:
+@inlined
+def law_of(model: Floats, state: int) -> Law:
+    is_exponential, location, shape = (
+        model[state, FAMILY] == EXPONENTIAL,
+        model[state, LOCATION],
+        model[state, SHAPE],
+    )
+    sigma = 0.0 if is_exponential else math.exp(shape)
+    return is_exponential, location, shape if is_exponential else sigma, math.exp(location + sigma**2 / 2)
+
+
+@inlined
+def shortfall(law: Law, a: float) -> tuple[float, float, float]:
     """G(a), and its derivatives by the state's LOCATION and SHAPE."""
-    location, shape = model[state, LOCATION], model[state, SHAPE]
-    if model[state, FAMILY] == EXPONENTIAL:
+    is_exponential, location, shape, mean = law
+    if is_exponential:
         if a <= shape:
             return 0.0, 0.0, 0.0
-        mean, above = math.exp(location), a - shape
+        above = a - shape
         below = -math.expm1(-above / mean)
         return above - mean * below, above * (1 - below) - mean * below, -below
-    if a <= 0:
+    z, sigma = (math.log(a) - location) / shape if a > 0 else -math.inf, shape
+    if z < -FAR:
         return 0.0, 0.0, 0.0
-    sigma = math.exp(shape)
-    z = (math.log(a) - location) / sigma
-    partial_mean = math.exp(location + sigma**2 / 2) * normal_cdf(z - sigma)
-    density = math.exp(-z * z / 2 - LN_ROOT_2PI)
+    partial_mean, density = mean * normal_cdf(z - sigma), math.exp(-z * z / 2 - LN_ROOT_2PI)
     return a * normal_cdf(z) - partial_mean, -partial_mean, sigma * (a * density - sigma * partial_mean)
 
 
 @helper
 def tabulate(model: Floats, state: int, first: float, cells: Floats) -> None:
     """Fill `cells[state, c]` with P(K = first + c) and the derivatives of its log by LOCATION and SHAPE."""
-    before, at = shortfall(model, state, first - 1), shortfall(model, state, first)
+    law = law_of(model, state)
+    before, at = shortfall(law, first - 1), shortfall(law, first)
     for c in range(cells.shape[1]):
-        after = shortfall(model, state, first + c + 1)
+        after = shortfall(law, first + c + 1)
         chance = after[0] - 2 * at[0] + before[0]
         is_resolved = chance > 1e-11 * after[0] + 1e-300
         cells[state, c, 0] = chance if is_resolved else 1e-30
@@ -65,18 +81,35 @@ def tabulate(model: Floats, state: int, first: float, cells: Floats) -> None:
         before, at = at, after
 
 
+@inlined
+def normal_tail(z: Vector) -> Vector:
+    """P(Z > z), to 2e-7: formula 26.2.17 of Abramowitz and Stegun."""
+    t = 1 / (1 + 0.2316419 * if_less(z, 0, 0 - z, z))
+    series = t * (0.319381530 - t * (0.356563782 - t * (1.781477937 - t * (1.821255978 - t * 1.330274429))))
+    tail = series * exp_minus(-0.5 * z * z - LN_ROOT_2PI, 0.0)
+    return if_less(z, 0, 1 - tail, tail)
+
+
 @helper
-def add_survival(model: Floats, state: int, share: float, points: Floats, curve: Floats) -> None:
-    """Add `share` times P(K >= k) at each of `points`. Far from zero, rounding only shifts a log-normal."""
-    location, shape = model[state, LOCATION], model[state, SHAPE]
-    is_exponential = model[state, FAMILY] == EXPONENTIAL
-    scale = math.exp(-location if is_exponential else -shape)
-    level = -math.expm1(-scale) / scale
-    for i, k in enumerate(points):
-        if is_exponential and k >= shape + 1:
-            chance = level * math.exp(-min(scale * (k - 1 - shape), 80.0))
-        elif not is_exponential and k > 32:
-            chance = normal_cdf(max((location - math.log(k - 0.5)) * scale, -12.0))
+def add_survival(
+    model: Floats, state: int, share: float, points: Floats, curve: Floats, work: Float32s
+) -> None:
+    """Add `share` times P(K >= k) at each of `points`. `work` has room for a vector more than those."""
+    law = is_exponential, location, shape, mean = law_of(model, state)
+    for i in range(len(work)):
+        work[i] = points[i] - (1 + shape if is_exponential else 0.5) if i < len(points) else 1
+    level = -math.expm1(-1 / mean) * mean
+    for i in range(0, len(points), WIDTH):
+        beyond = if_less(read(work, i), 1e-20, 1e-20, read(work, i))
+        if is_exponential:
+            write(work, i, level * exp_minus(beyond * (-1 / mean), 0.0))
         else:
-            chance = max(0.0, 1 - shortfall(model, state, k)[0] + shortfall(model, state, k - 1)[0])
-        curve[i] += share * chance
+            write(work, i, normal_tail((log(beyond) - location) * (1 / shape)))
+    known, at = math.nan, 0.0
+    for i, k in enumerate(points):
+        if k >= shape + 1 if is_exponential else k > ROUNDED:
+            curve[i] += share * work[i]
+        else:
+            before = at if k - 1 == known else shortfall(law, k - 1)[0]
+            known, at = k, shortfall(law, k)[0]
+            curve[i] += share * max(0.0, 1 - at + before)

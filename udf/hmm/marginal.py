@@ -6,6 +6,7 @@ import numpy as np
 
 from calltide.udf.hmm.emissions import MOVES, add_survival
 from calltide.udf.kernels import allocator, float_kernel
+from calltide.udf.simd import WIDTH
 from calltide.udf.types import Floats, Ints
 
 MIXING_STEPS = 256  # By this gap of a day, the states' shares are taken to have stopped changing.
@@ -40,8 +41,9 @@ def state_shares(model: Floats, day_sizes: Ints) -> Floats:
 def model_survival(model: Floats, day_sizes: Ints, points: Floats) -> Floats:
     """The model's P(gap >= k) at each of `points`."""
     shares, curve = state_shares(model, day_sizes), np.zeros(len(points))
+    work = np.empty(len(points) + WIDTH, np.float32)
     for j in range(len(shares)):
-        add_survival(model, j, shares[j], points, curve)
+        add_survival(model, j, shares[j], points, curve, work)
     return curve
 
 
