@@ -1,8 +1,9 @@
 """What a page is made of. All text is escaped here, so none is ever read as Markdown or HTML."""
 
+import re
 import shlex
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -98,6 +99,22 @@ def out_of_date(results: Results) -> Text:
     )
 
 
+def about_texts(block: Block) -> Block:
+    """Titles and captions are written for calls."""
+
+    def swap(words: str) -> str:
+        return re.sub(r"\bcalls\b", "texts", re.sub(r"\bCalls\b", "Texts", words))
+
+    match block:
+        case Charts(charts):
+            return Charts(
+                [replace(each, title=swap(each.title), caption=swap(each.caption)) for each in charts]
+            )
+        case Table(title, caption, rows):
+            return Table(swap(title), swap(caption), rows)
+    return block
+
+
 def blocks_of(sections: Iterable[Section], results: Results) -> Blocks:
     """Run each section in turn. What they lack is told once, at the end."""
     missing = set()
@@ -107,7 +124,7 @@ def blocks_of(sections: Iterable[Section], results: Results) -> Blocks:
                 if isinstance(block, NotBuilt):
                     missing.update(block.names)
                 else:
-                    yield block
+                    yield block if results.noun != "text" else about_texts(block)
         except NotBuiltError as error:
             missing.add(error.args[0])
         except duckdb.Error as error:

@@ -60,7 +60,7 @@ def log_axis(title: str, values: Iterable[float], **options: Any) -> Spec:
     """Ticks at 1, 2 and 5 where `values` span little, and at powers of ten otherwise."""
     span = span_of(values)
     if span < 300:
-        return axis(title, type="log", dtick="D1" if span < 4 else "D2", tickformat=",~r", **options)
+        return axis(title, type="log", dtick="D1" if 1 < span < 4 else "D2", tickformat=",~r", **options)
     ticks = {"dtick": 1} if span < 1e7 else {}
     return axis(title, type="log", exponentformat="power", minexponent=3, **ticks, **options)
 

@@ -12,6 +12,7 @@ from calltide.report import blocks
 from calltide.report.addresses import follow_person, mark_address
 from calltide.report.blocks import Chart, Charts, Fragment, NotBuilt, Page, Section, Table, Text
 from calltide.report.charts import CONFIG
+from calltide.report.glossary import explained
 from calltide.report.pages import (
     churn,
     console,
@@ -72,11 +73,12 @@ def show_chart_rows(charts: list[Chart], results: Results) -> blocks.Blocks:
 
 
 def show_sections(path: Path, sections: Iterable[Section], banner: Any = None) -> list[Chart]:
-    """Returns the charts that were drawn. The `banner` is the place to say that they are out of date."""
+    """Returns the charts that were drawn. A whole page has a `banner`, to say if it is out of date."""
     drawn = []
     try:
         with open_report(path) as results:
-            for block in blocks.blocks_of(sections, results):
+            found = blocks.blocks_of(sections, results)
+            for block in explained(found) if banner else found:
                 match block:
                     case Text(html) if html:
                         st.html(html)

@@ -26,6 +26,7 @@ from calltide.report.blocks import (
     out_of_date,
 )
 from calltide.report.charts import CONFIG
+from calltide.report.glossary import explained
 from calltide.report.pages import churn, leaders, network, overview, population, propagation, timing, unusual
 from calltide.report.results import Results, Rows, open_report
 from calltide.report.wording import LINKS, file_name, readable, words
@@ -109,7 +110,7 @@ def block_html(block: Block, results: Results) -> str:
 
 def page_html(page: Page, results: Results) -> str:
     results.tables_read.clear()
-    body = "\n".join(block_html(block, results) for block in blocks_of(page.sections, results))
+    body = "\n".join(block_html(block, results) for block in explained(blocks_of(page.sections, results)))
     return f'<section id="{page.slug}"><h1>{page.title}</h1>\n{out_of_date(results).html}{body}</section>'
 
 

@@ -12,7 +12,7 @@ from calltide.report.results import Results, Rows, open_report
 from calltide.report.wording import LINKS, file_name, readable, words
 
 # Text longer than this wraps. Streamlit wraps only in rows that are higher than 4 rem.
-LONG_TEXT, WIDE_PX, WRAPPED_ROW_PX = 100, 560, 61
+LONG_TEXT, WIDE_PX, WRAPPED_ROW_PX = 70, 440, 61
 
 
 def unmarked(text: str) -> str:

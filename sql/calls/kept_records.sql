@@ -9,7 +9,7 @@ select
     records.ring_s as ring_s,  -- Seconds before the answer.
     records.duration_s as duration_s,  -- Seconds.
     records.cell as cell,  -- The caller's cell.
-    records.is_text as is_text,  -- Whether it is a text message.
+    records.is_text or (select kinds = 'texts' and not are_told from settings, internal.told_kinds) as is_text,  -- Whether it is a text message.
     records.day as day  -- The day of the start.
 from internal.records
 anti join internal.exclusions using (source_id, line, part)

@@ -5,7 +5,7 @@ select
         (select string_agg(format('{}: {:,}', reason, n_rows), '; ' order by n_rows desc, reason) from exclusion_reasons),
         'it has no rows'
     ), if(
-        exists (from exclusion_reasons where reason = 'left out by the kinds setting'),
+        exists (from exclusion_reasons where reason = 'left out by the kinds setting' and (select kinds from settings) = 'calls'),
         ' For a log of texts, give --set kinds=texts.', ''
     )) as complaint,
     false as can_resume

@@ -3,7 +3,7 @@
 select
     1 as position,  -- The order of the sentences.
     format(
-        'We analysed {:,} records among {:,} numbers over {:,} days with Calltide {}, after excluding {:,} of {:,} rows, '
+        'We analysed {:,} records among {:,} numbers over a {:,}-day period with Calltide {}, after excluding {:,} of {:,} rows, '
             || 'such as repeats and unanswered calls. '
             || 'Results about people concern the {:,} numbers whose records are complete ({}). A day began at {:02d}:00.',
         n_calls, n_numbers, (select count(*) from days), calltide_version, n_rows - n_calls, n_rows,
@@ -36,10 +36,10 @@ from settings
 where exists (from model_tests)
 union all
 select 4, format(
-    'Records that shared a person and began within {:g} s of another''s end were joined into trees, and the {:,} trees of {} '
-        || 'or more people were taken as rapid propagations of information, after Dyagilev, Mannor and Yom-Tov. Numbers with '
+    'Records that shared a person and began within {:g} s of another''s end were joined into trees, and those of {} '
+        || 'or more people ({:,}) were taken as rapid propagations of information, after Dyagilev, Mannor and Yom-Tov. Numbers with '
         || 'over {:g} records a day, short codes and listed services were left out.',
-    rpi_window_s, (select count(*) from rpis), rpi_min_subscribers, service_calls_per_day
+    rpi_window_s, rpi_min_subscribers, (select count(*) from rpis), service_calls_per_day
 )
 from settings
 union all

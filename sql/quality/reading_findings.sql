@@ -53,7 +53,7 @@ sentences as (
         and not exists (from ways where item = 'numbers')
     union all
     select 5, 'day_start', format(
-        '{}, so 04:00 means nothing. Days start at {:02d}:00 on the log''s clock: its quietest stretch, '
+        '{}. Days start at {:02d}:00 on the log''s own clock: its quietest stretch, '
             || 'unless you set day_start_hour.{}',
         if(has_utc, 'The times are in UTC', 'The times count from the study''s start, so the log has no dates'),
         day_start_hour,

@@ -89,3 +89,8 @@ def test_a_log_with_no_usable_call_is_refused_and_leaves_nothing(tmp_path, calls
     with pytest.raises(calltide.CalltideError, match=rf"no usable call \({cause}\)"):
         calltide.build(log, tmp_path / "calls.duckdb", only="calls")
     assert list(tmp_path.iterdir()) == [log]
+
+
+def test_a_log_that_does_not_tell_its_kind_can_be_called_texts(build):
+    con = build([("a", "b", "2024-05-06 10:00", None)], only="calls", kinds="texts")
+    assert "kept 1 text " in con.execute("select opening from internal.closing_counts").fetchone()[0]

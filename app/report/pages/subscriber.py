@@ -51,7 +51,7 @@ def example_id(results: Results) -> int:
         return results.one("""
             select subscriber_id
             from caller_profiles
-            order by outgoing_share between 0.2 and 0.8 desc, n_gaps desc, subscriber_id
+            order by n_gaps > 0 desc, outgoing_share between 0.2 and 0.8 desc, n_gaps desc, subscriber_id
         """)["subscriber_id"]
     return results.one("select caller_id from calls group by 1 order by count(*) desc, 1")["caller_id"]
 
@@ -101,7 +101,7 @@ def pace(person: Person, results: Results) -> str:
             **person,
         ):
             burst, normal = map(duration, fit.values())
-            return f" They wait {burst} between calls in a burst, and {normal} otherwise."
+            return f" They wait {burst} between {results.noun}s in a burst, and {normal} otherwise."
     return ""
 
 

@@ -158,7 +158,7 @@ SECTIONS = [
     pictures(cause_chart, credit_chart, gain_chart),
     pictures(
         partial(effect_chart, "lag", "Time since the last one", "Against the mean rate."),
-        partial(effect_chart, "hour", "Hour of the day", "On weekdays, once the day's first is made."),
+        partial(effect_chart, "hour", "Hour of the day", "On an ordinary day, after its first call."),
         partial(effect_chart, "hang_up", "Time since hanging up", "Against a call that ended long ago."),
         title="What moves the rate",
         about="Each with all else held, and with its 95% interval.",
