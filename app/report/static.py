@@ -3,6 +3,7 @@
 from base64 import b64encode
 from html import escape
 from importlib.resources import files
+from itertools import pairwise
 from pathlib import Path
 
 from plotly.io.json import to_json_plotly
@@ -34,6 +35,7 @@ from calltide.report.wording import LINKS, file_name, readable, words
 PAGES = [
     module.PAGE for module in (overview, population, timing, unusual, propagation, leaders, network, churn)
 ]
+HEADING = '<div><h2 class="section">'
 IDENTIFYING = {*LINKS, "number", "source", "cell", "call_id"}
 
 DOCUMENT = """<!doctype html>
@@ -108,9 +110,22 @@ def block_html(block: Block, results: Results) -> str:
     return ""
 
 
+def is_bare_heading(html: str) -> bool:
+    return html.startswith(HEADING) and html.endswith('<p class="about"></p></div>')
+
+
 def page_html(page: Page, results: Results) -> str:
     results.tables_read.clear()
-    body = "\n".join(block_html(block, results) for block in explained(blocks_of(page.sections, results)))
+    parts = [
+        html for block in explained(blocks_of(page.sections, results)) if (html := block_html(block, results))
+    ]
+    # A heading goes too when all under it named people.
+    kept = [
+        part
+        for part, below in pairwise([*parts, HEADING])
+        if not (is_bare_heading(part) and below.startswith(HEADING))
+    ]
+    body = "\n".join(kept)
     return f'<section id="{page.slug}"><h1>{page.title}</h1>\n{out_of_date(results).html}{body}</section>'
 
 

@@ -28,6 +28,10 @@ def test_it_names_nobody_even_in_its_downloads(document):
     assert not any("_id" in download.partition("\n")[0] for download in downloads)
 
 
+def test_no_heading_stands_empty(document):
+    assert not re.search(r'"about"></p></div>\s*(<div><h2|</section>)', document.read_text())
+
+
 def test_only_its_owner_can_read_it(document):
     assert document.stat().st_mode & 0o077 == 0
 
