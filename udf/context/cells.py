@@ -37,7 +37,7 @@ class Cells(NamedTuple):
     width_s: Float32s  # Per cell.
     columns: Bytes  # Per axis and cell.
     rows: Int32s  # Per call and factor.
-    first_rows: Ints  # Per factor.
+    first_rows: Ints  # Per factor: where its rows start.
     places: Ints  # Per row and column: which ratio applies.
     bounds: Ints  # Per factor: where its ratios start.
 
@@ -73,24 +73,17 @@ def _cut(
             hour_end, c = hour_ends[np.uint64(hours)], np.uint64(cell)
             stop = min(min(lag_end, hang_up_end), min(hour_end, end))
             width_s[c] = (stop - max(start, 0.5)) * tick
-            columns[0, c], columns[1, c], columns[2, c] = (
-                lag,
-                hang_up,
-                np.uint32(first_hour + hours) % np.uint32(24),
-            )
+            columns[0, c], columns[1, c] = lag, hang_up
+            columns[2, c] = np.uint32(first_hour + hours) % np.uint32(24)
             if start <= came:
                 last_cell, last_start = cell, start
-            lag, hang_up, hours = (
-                lag + (lag_end == stop),
-                hang_up + (hang_up_end == stop),
-                hours + (hour_end == stop),
-            )
+            lag += lag_end == stop
+            hang_up += hang_up_end == stop
+            hours += hour_end == stop
             cell, start = cell + (stop > start), stop
         last[i] = last_cell
-        waited_s[i] = (
-            width_s[last_cell] if is_last else tick * (came - last_start + (0.5 if last_start else 0))
-        )
-        waited_s[i] = max(waited_s[i], tick / 4)
+        waited = width_s[last_cell] if is_last else tick * (came - max(last_start - 0.5, 0))
+        waited_s[i] = max(waited, tick / 4)
     first[n] = cell
     return first, last, waited_s, width_s[:cell], columns
 

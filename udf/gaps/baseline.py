@@ -4,36 +4,47 @@ import math
 
 import numpy as np
 
+from calltide.udf.kernels import float_kernel
 from calltide.udf.types import Floats
 
 TRAINING_SHARE = 0.7
 QUANTILES = (np.arange(16) + 0.5) / 16
 
 
+@float_kernel
 def fit_weibull(ticks: Floats) -> tuple[float, float]:
     """The shape c and ln s of the likeliest S(d) = exp(-(d / s)**c), by Newton's method on the shape.
 
     A zero gap is somewhere under half a tick: it stands in as the current fit's quantiles there.
     """
-    logs = np.log(ticks[ticks > 0])
-    n_zeros, weights = len(ticks) - len(logs), np.ones(len(logs))
-    if n_zeros:
-        logs = np.concatenate((np.log(QUANTILES / 2), logs))
-        weights = np.concatenate((np.full(len(QUANTILES), n_zeros / len(QUANTILES)), weights))
-    weights /= len(ticks)
-    top, shape = logs.max(), min(1.28 / (logs.std() + 1e-9), 50.0)
+    logs, n = np.empty(len(ticks) + len(QUANTILES)), 0
+    for tick in ticks:
+        if tick > 0:
+            logs[n], n = math.log(tick), n + 1
+    stand_ins = QUANTILES[: len(QUANTILES) if n < len(ticks) else 0]
+    for k, quantile in enumerate(stand_ins):
+        logs[n + k] = math.log(quantile / 2)
+    logs, zeros_each = logs[: n + len(stand_ins)], (len(ticks) - n) / len(QUANTILES)
+    top, shape, log_scale = logs.max(), min(1.28 / (logs.std() + 1e-9), 50.0), 0.0
     for iteration in range(50):
-        powers = weights * np.exp(shape * (logs - top))
-        mass = powers.sum()
-        log_scale, tilted = top + math.log(mass) / shape, powers @ logs / mass
-        slope = powers @ (logs - tilted) ** 2 / mass + shape**-2
-        step = (1 / shape + weights @ logs - tilted) / slope
-        if abs(step) < 1e-3 * shape and (iteration > 3 or not n_zeros):
+        mean = mass = first = second = 0.0
+        for i in range(len(logs)):
+            weight, x = (1 if i < n else zeros_each) / len(ticks), logs[i] - top
+            power = weight * math.exp(shape * x)
+            mean, mass, first, second = (
+                mean + weight * x,
+                mass + power,
+                first + power * x,
+                second + power * x * x,
+            )
+        log_scale, tilted = top + math.log(mass) / shape, first / mass
+        step = (1 / shape + mean - tilted) / (second / mass - tilted**2 + 1 / shape**2)
+        if abs(step) < 1e-3 * shape and (iteration > 3 or not zeros_each):
             break
         shape = min(max(shape + step, shape / 2), 1e3)
-        if n_zeros:
-            below = -math.expm1(-math.exp(min(max(shape * (math.log(0.5) - log_scale), -500), 50)))
-            logs[: len(QUANTILES)] = log_scale + np.log(-np.log1p(-QUANTILES * below)) / shape
+        below = -math.expm1(-math.exp(min(max(shape * (math.log(0.5) - log_scale), -500), 50)))
+        for k, quantile in enumerate(stand_ins):
+            logs[n + k] = log_scale + math.log(-math.log1p(-quantile * below)) / shape
     return shape, log_scale
 
 

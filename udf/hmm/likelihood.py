@@ -11,7 +11,15 @@ from calltide.udf.hmm.emissions import LOCATION, MOVES, SHAPE
 from calltide.udf.hmm.marginal import state_shares
 from calltide.udf.hmm.model import Fitted, Record, State, infer, model_of, recorded
 from calltide.udf.hmm.trellis import in_call_order
-from calltide.udf.hmm.two_states import BURST, CLOSE, LEAST_INFORMATION, NORMAL, likelihood_errors, maximise
+from calltide.udf.hmm.two_states import (
+    BURST,
+    CLOSE,
+    LEAST_INFORMATION,
+    NORMAL,
+    likelihood_errors,
+    maximise,
+    refits_without,
+)
 from calltide.udf.types import Floats, Ints
 
 Z_95 = 1.959964
@@ -81,11 +89,8 @@ def jackknife_errors(model: Floats, record: Record) -> Floats:
     n_groups = min(len(record.day_sizes), GROUPS_OF_DAYS)
     if n_groups < FEWEST_DAYS:
         return np.zeros(4)
-    groups = np.arange(len(record.day_sizes)) % n_groups
-    of_gaps, refits = np.repeat(groups, record.day_sizes), np.tile(model, (n_groups, 1, 1, 1))
-    for group, refit in enumerate(refits):
-        run_em_from(refit, record.ticks[of_gaps != group], record.day_sizes[groups != group], 0.0, CLOSE)
-    spread = np.std(on_log_scale(refits[:, 0]), axis=0) * math.sqrt(n_groups - 1)
+    refits = refits_without(model, record.ticks, record.day_sizes, n_groups)
+    spread = np.std(on_log_scale(refits), axis=0) * math.sqrt(n_groups - 1)
     return np.minimum(spread * stdtrit(n_groups - 1, 0.975) / Z_95, LEAST_INFORMATION**-0.5)
 
 

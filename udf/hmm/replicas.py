@@ -135,7 +135,7 @@ def replica_statistics(
         run_em(trellis, day_sizes, refit, pooling, tolerance)
         n = count_from(trellis, 0.0)
         for i in range(len(points)):
-            observed[i] = count_from(trellis, points[i]) / n
+            observed[i] = 0 if i and not observed[i - 1] else count_from(trellis, points[i]) / n
         areas[replica] = area_between(observed, model_survival(refit, day_sizes, points), widths)
         if replica < len(totals):
             forward_backward(trellis, refit, np.int64(RUN_IN))

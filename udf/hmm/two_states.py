@@ -120,3 +120,23 @@ def likelihood_errors(model: Floats, ticks: Floats, day_sizes: Ints) -> Floats:
     enter(trellis, ticks, 0.0)
     forward_backward(trellis, model, np.int64(LONG_RUN_IN))
     return standard_errors(observed_information(trellis, model))
+
+
+@float_kernel
+def refits_without(model: Floats, ticks: Floats, day_sizes: Ints, n_groups: int) -> Floats:
+    """The model refitted without each group of days in turn. The days are dealt round."""
+    refits = np.empty((n_groups, model.shape[0], model.shape[1]))
+    kept, kept_sizes = np.empty(len(ticks)), np.empty(len(day_sizes), np.int64)
+    for group in range(n_groups):
+        start, n, n_days = 0, 0, 0
+        for day, size in enumerate(day_sizes):
+            if day % n_groups != group:
+                for i in range(size):
+                    kept[n + i] = ticks[start + i]
+                kept_sizes[n_days], n, n_days = size, n + size, n_days + 1
+            start += size
+        trellis = new_trellis(kept_sizes[:n_days], np.int64(2))
+        enter(trellis, kept[:n], 0.0)
+        mix(model, model, 0.0, refits[group])
+        run_em(trellis, kept_sizes[:n_days], refits[group], 0.0, CLOSE)
+    return refits
