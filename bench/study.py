@@ -10,7 +10,7 @@ STEADY = {"late_share": 0, "away_share": 0, "churn_rate": 0, "rate_spread": 0.25
 
 def run() -> Iterator[Result]:
     log = simulated("study", subscribers=73_339, days=109, calls_per_day=13.3, **STEADY)
-    whole = build(log, "--memory-limit", "4GB", "--set", "models=threshold")
+    whole = build(log, "--memory-limit", "4GB")
     yield Result("Summary", whole.output[whole.output.index("Read ") :])
     yield Result("Whole build", f"{whole.seconds:.0f} s")
     yield Result("Peak memory", f"{whole.peak_mb:,.0f} MB", "6,000 MB", whole.peak_mb <= 6000)
