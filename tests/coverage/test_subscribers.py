@@ -157,3 +157,24 @@ def test_a_period_leaves_the_other_rows_stored(build):
     assert numbers(con, "select day(day) from calls") == {3, 4}
     path = con.execute("select path from duckdb_databases() where database_name = 'results'").fetchone()[0]
     assert numbers(build(path, only="calls", first_day="none"), "select day(day) from calls") == {1, 2, 3, 4}
+
+
+@pytest.mark.parametrize(
+    ("case", "sql", "expected"),
+    [
+        ("one-operator.csv", "select count(*) from subscribers where is_fully_logged", [100]),
+        (
+            "voicemail-hub.csv",
+            "select number from service_numbers union all select topology from rpis",
+            ["121"],
+        ),
+        (
+            "group-text-same-second.csv",
+            "select gap_s from gaps union all select span_s from bursts",
+            [10800] * 2,
+        ),
+    ],
+)
+def test_an_operator_a_voicemail_number_and_a_group_text(build, case, sql, expected):
+    con = build(shared_path(f"cases/{case}"), only="bursts,rpis,service_numbers")
+    assert [value for (value,) in con.execute(sql).fetchall()] == expected
