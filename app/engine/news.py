@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any
 
 from calltide.database.session import Connection, column, value
+from calltide.database.store import count_rows
 from calltide.engine.job import Job
 
 MOST_LISTED = 5
@@ -35,9 +36,8 @@ class News:
 
 def news_of(con: Connection, job: Job, skipped: list[str]) -> News:
     """Sets the database in use against `previous`."""
-    rows = value(
-        con, "select (select sum(n_rows) from main.sources) - sum(n_rows) from previous.main.sources"
-    )
+    in_use = value(con, "select current_database()")
+    rows = count_rows(con, in_use) - count_rows(con, "previous")
     alerts = []
     if job.previous and "main.alerts" in job.recipe.objects:
         had_alerts = "main.alerts" in job.previous.recipe.objects

@@ -1,6 +1,5 @@
 """Writing a stream of Arrow tables to one file."""
 
-import tempfile
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 from pyarrow import csv, parquet
 
+from calltide.database.private_files import drafts_in, publish
 from calltide.errors import CalltideError
 
 
@@ -19,14 +19,13 @@ def write_tables(path: Path, tables: Iterable[pa.Table]) -> int:
     n_rows = 0
     try:
         path.parent.mkdir(mode=0o700, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder:
-            draft = Path(folder) / path.name
-            draft.touch(mode=0o600)
+        with drafts_in(path.parent) as drafts:
+            draft = drafts / path.name
             with writer_type(draft, first.schema) as writer:
                 for table in chain([first], tables):
                     writer.write_table(table)
                     n_rows += len(table)
-            draft.replace(path)
+            publish(draft, path)
     except OSError as error:
         raise CalltideError(f"Cannot write {path}: {error.strerror or error}.") from error
     return n_rows

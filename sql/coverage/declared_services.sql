@@ -15,6 +15,7 @@ between_full_numbers as (
     join classed as callees on callees.subscriber_id = callee_id
     where 'full' in (callers.length_class, callees.length_class)
         and callers.length_class is distinct from 'short' and callees.length_class is distinct from 'short'
+        -- With no short number, this leaves the join nothing to look for, and the calls are not read.
         and callers.subscriber_id in (select subscriber_id from classed where exists (from classed where length_class = 'short'))
 ),
 
