@@ -11,6 +11,7 @@ import pytest
 
 import calltide
 from calltide.cli import make_parser
+from tests.engine.logs import random_rows, write_log
 from tests.support import run_cli
 
 
@@ -126,6 +127,18 @@ def test_the_summary_as_json(results, log, late):
     summary = json.loads(run_cli("add", results, log, late, "--json").stdout)
     assert summary["rows"] == 850 == summary["calls"] + sum(summary["excluded"].values())
     assert summary["new"] == {"rows": 125, "days": ["2024-05-12"], "skipped": [str(log)], "alerts": []}
+
+
+def test_add_names_an_alert_once(tmp_path, log):
+    path = calltide.build(log, tmp_path / "calls.duckdb", only="alerts").path
+    calls = [("dialler", f"stranger{n}", f"2024-05-12 10:{n:02}:{n * n % 60:02}", 9) for n in range(60)]
+    added = calltide.add(path, write_log(tmp_path / "night.csv", calls + random_rows(1, days=[6])))
+    assert [(each["number"], each["kind"]) for each in added.new.alerts] == [("dialler", "mass_calling")]
+    assert "'dialler', mass_calling: " in str(added)
+    assert (
+        calltide.add(path, write_log(tmp_path / "next.csv", [("p1", "p2", "2024-05-13 10:00", 9)])).new.alerts
+        == []
+    )
 
 
 @pytest.mark.parametrize("verb", ["build", "add", "simulate"])
