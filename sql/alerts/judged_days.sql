@@ -1,13 +1,13 @@
 -- The rules: one row per suspect day that raises an alert, judged on that day and earlier ones only.
 --
--- Many new numbers are 25, or three times the typical caller's callees. It takes twice as many in the log's first three
--- days, when everyone is new, and of a number that always calls many. A message to a group counts its recipients as a
--- sixth each, since people write to a whole firm. On a day when everyone calls more, the limits rise in proportion.
+-- Many new numbers are 25, or three times the typical other caller's callees. It takes twice as many in the log's first
+-- three days, when everyone is new, and of a number that always calls many. A message to a group counts its recipients
+-- as a sixth each, since people write to a whole firm. On a day when others call more, the limits rise in proportion.
 -- build: inline
 with measured as (
     select
         *,
-        greatest(25 * rush, 3 * typical_callees)
+        greatest(25 * rush, 3 * others_callees)
             * if(n_days_before < 3 or (n_earlier_days >= 7 and n_new < 3 * usual_new), 2, 1) as many,
         if(n_sendings < n_attempts, greatest(n_new_starts, n_new / 6), n_new) as reach,
         reach >= many and (n_to_new >= n_attempts / 3 or reach >= 4 * many) as calls_strangers,

@@ -1,12 +1,10 @@
--- Each suspect day beside what is usual for its number and for everyone. Usual is the median of the 28 active days before.
+-- Each suspect day beside what is usual for its number and for everyone else. Usual is the median of the 28 active days before.
 -- build: inline
 with everyone as (
     select
-        day,
+        *,
         day - min(day) over () as n_days_before,
-        typical_callees,
-        typical_attempts / median(typical_attempts) over (order by day rows between 28 preceding and 1 preceding) as rise,
-        if(rise * exp(-2 / sqrt(n_callers)) >= 1.4, rise, 1) as rush  -- Among few callers, a rise may be chance.
+        median(typical_attempts) over (order by day rows between 28 preceding and 1 preceding) as typical_before
     from day_norms
 ),
 
@@ -37,7 +35,11 @@ own as (
     window earlier as (partition by number_key order by day rows between 28 preceding and 1 preceding)
 )
 
-select *
+select
+    *,
+    typical_without(n_callees, typical_callees, n_callers) as others_callees,
+    typical_without(n_attempts, typical_attempts, n_callers) / typical_before as rise,
+    if(rise * exp(-2 / sqrt(n_callers)) >= 1.4, rise, 1) as rush  -- Among few callers, a rise may be chance.
 from suspect_days
 join own using (number_key, day)
 join everyone using (day)

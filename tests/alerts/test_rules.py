@@ -26,6 +26,15 @@ def test_exactly_the_frauds_are_alerted(con):
     assert set(fetch(con, "select number, kind, first_day, last_day from alerts")) == EXPECTED
 
 
+@pytest.mark.parametrize("n_others", [0, 1])
+def test_a_number_is_not_its_own_norm_on_a_quiet_day(build, n_others):
+    rows = [(person, "home", at(day, 12), 30) for day in DAYS[:10] for person in PEOPLE[:5]]
+    rows += [(person, "home", at(DAYS[10], 12), 30) for person in PEOPLE[:n_others]]
+    rows += [("robocaller", f"s{index}", at(DAYS[10], 9 + index**2 / 900), 5) for index in range(60)]
+    found = fetch(build(rows, only=["alerts"]), "select number, kind from alerts")
+    assert found == [("robocaller", "mass_calling")]
+
+
 def test_reasons_give_the_figures(con):
     reasons = dict(fetch(con, "select number, reason from alerts"))
     assert (

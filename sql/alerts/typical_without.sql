@@ -1,0 +1,3 @@
+-- A geometric mean of n counts with one of them left out, so that a number is not its own norm. NULL if n is 1.
+-- build: inline macro(own, typical, n)
+select exp((n * ln(typical) - ln(own)) / nullif(n - 1, 0))
