@@ -24,6 +24,8 @@ from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
+from calltide.udf.linking import UnitCompiler, load_unit
+
 VERSIONS = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__, np.__version__
 
 
@@ -62,10 +64,14 @@ class KernelCache(NullCache):
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
         try:
-            parts = pickle.loads(self.path(signature, context.codegen()).read_bytes())
+            needs, parts = pickle.loads(self.path(signature, context.codegen()).read_bytes())
         except (OSError, RuntimeError, EOFError, pickle.UnpicklingError):  # RuntimeError: there is no home.
             return None
-        return CompileResult._rebuild(context, *parts)
+        for saved in needs:
+            load_unit(context.codegen(), saved)
+        result = CompileResult._rebuild(context, *parts)
+        result.library.needs, result.library.saved = needs, parts[0]
+        return result
 
     def save_overload(self, signature: Any, result: Any) -> None:
         if result.library.has_dynamic_globals:  # The code holds addresses in this process.
@@ -74,15 +80,17 @@ class KernelCache(NullCache):
             path = self.path(signature, result.codegen)
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             draft = path.with_suffix(f".{uuid.uuid4().hex}")
-            draft.write_bytes(dumps(result._reduce()))
+            draft.write_bytes(dumps((result.library.needs, result._reduce())))
             draft.replace(path)
 
 
-def compiled(**options: Any) -> Any:
-    """A decorator that compiles a function to run without the interpreter's lock, and keeps the result."""
+def compiled(nogil: bool = True, **options: Any) -> Any:
+    """A decorator that compiles a function and keeps the result. By default it runs without Python's lock."""
 
     def decorate(function: Callable[..., Any]) -> Any:
-        dispatcher = numba.njit(nogil=True, **options)(function)
+        dispatcher = numba.njit(
+            function, nogil=nogil, no_cfunc_wrapper=True, pipeline_class=UnitCompiler, **options
+        )
         dispatcher._cache = KernelCache(function)
         return dispatcher
 
@@ -91,7 +99,9 @@ def compiled(**options: Any) -> Any:
 
 kernel = compiled()
 # As in NumPy, a division by zero gives an infinity or NaN and not an error.
-float_kernel = compiled(error_model="numpy", no_cfunc_wrapper=True)
+float_kernel = compiled(error_model="numpy")
+# For microseconds of work: handing the interpreter's lock to another thread would take longer.
+brief_kernel = compiled(nogil=False, error_model="numpy")
 
 # Only kernels call these, and they compile faster for it. Their code is kept within their callers'.
 # A `helper` may not make or return an array, so it skips Numba's reference counting. An `allocator` may.
@@ -99,3 +109,6 @@ _INNER = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper"
 allocator = numba.njit(**_INNER)
 helper = numba.njit(_nrt=False, **_INNER)
 inlined = numba.njit(_nrt=False, forceinline=True, **_INNER)
+# The same for large ones that several kernels call: they are compiled once, and not within each.
+shared_allocator = numba.njit(pipeline_class=UnitCompiler, **_INNER)
+shared_helper = numba.njit(_nrt=False, pipeline_class=UnitCompiler, **_INNER)

@@ -16,7 +16,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from calltide.udf.kernels import allocator, inlined
 from calltide.udf.types import Float32s
@@ -57,16 +57,14 @@ def _instruction(emit: Callable[..., Any], result: Any = VECTOR) -> Any:
 
 
 def _define_operator(symbols: list[Any], name: str) -> None:
-    apply = _instruction(lambda builder, a, b: getattr(builder, name)(a, b))
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        pairs = zip(values, signature.args, strict=True)
+        return getattr(builder, name)(*(_widen(context, builder, value, kind) for value, kind in pairs))
 
-    def operate(a, b):  # type: ignore[no-untyped-def]  # Numba wants the signature of the lambda below.
-        return apply(a, b)
-
-    operate.__qualname__ = name  # Code from several processes' caches is linked by name.
     for symbol in symbols:
-        overload(symbol, jit_options={"forceinline": True})(
-            lambda a, b: operate if VECTOR in (a, b) else None
-        )
+        type_callable(symbol)(lambda _: lambda a, b: VECTOR if VECTOR in (a, b) else None)
+        for kinds in (VECTOR, VECTOR), (VECTOR, types.Number), (types.Number, VECTOR):
+            lower_builtin(symbol, *kinds)(generate)
 
 
 _define_operator([operator.add, operator.iadd], "fadd")

@@ -11,20 +11,28 @@ FILES = {
     "constants.py": "STEP = 1\n",
     "unrelated.py": "",
     "steps.py": """
-from calltide.udf.kernels import helper
+from calltide.udf.kernels import helper, kernel, shared_helper
 from toy.constants import STEP
+
+@shared_helper
+def add(x, y):
+    return x + y
 
 @helper
 def step(x):
-    return x + STEP
+    return add(x, STEP)
+
+@kernel
+def single_step(x):
+    return step(x)
 """,
     "main.py": """
 from calltide.udf.kernels import kernel
-from toy.steps import step
+from toy.steps import single_step, step
 
 @kernel
 def double_step(x):
-    return step(step(x))
+    return step(single_step(x))
 """,
 }
 RUN = "from toy.main import double_step as f; print(f({}), 'cached' if f.stats.cache_hits else 'compiled')"
@@ -65,6 +73,20 @@ def test_two_processes_at_once_keep_both_their_signatures_and_damage_is_mended(t
     for path in (toy / "cache/calltide").iterdir():
         path.write_bytes(path.read_bytes()[:100])
     assert run(toy) == "2 compiled"
+
+
+def test_a_kernel_compiled_against_a_cached_one_loads_without_it(toy):
+    start(toy, "from toy.steps import single_step; single_step(0)").communicate()
+    [callee] = (toy / "cache/calltide").iterdir()
+    assert run(toy) == "2 compiled"
+    callee.unlink()
+    assert run(toy) == "2 cached"
+
+
+def test_a_host_program_can_compile_what_a_kernel_has_compiled(toy):
+    host = "numba.njit(lambda x: m.double_step(x) + m.step(x))"
+    code = f"import numba, toy.main as m; m.double_step(0); print({host}(0))"
+    assert start(toy, code).communicate()[0] == "3\n"
 
 
 def test_nowhere_to_write_is_no_error(toy):

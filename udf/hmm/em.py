@@ -12,7 +12,7 @@ from calltide.udf.hmm.emissions import EXPONENTIAL, FAMILY, LOCATION, MOVES, SHA
 from calltide.udf.hmm.forward_backward import LEAST_LOG_MOVE, RUN_IN, forward_backward
 from calltide.udf.hmm.marginal import balance
 from calltide.udf.hmm.trellis import EXACT, FINE, FIRST, SECOND, SHORT, WEIGHT, Trellis, enter, new_trellis
-from calltide.udf.kernels import allocator, float_kernel, helper
+from calltide.udf.kernels import float_kernel, helper, shared_allocator
 from calltide.udf.types import Floats, Ints
 
 MAX_CYCLES = 200
@@ -159,7 +159,7 @@ def mix(a: Floats, b: Floats, weight: float, mixed: Floats) -> None:
             mixed[i, j] = a[i, j] + weight * (b[i, j] - a[i, j])
 
 
-@allocator
+@shared_allocator
 def run_em(trellis: Trellis, day_sizes: Ints, model: Floats, pooling: float, tolerance: float) -> float:
     """Move `model` to the nearest optimum, until an EM step's `distance` is under `tolerance`.
 

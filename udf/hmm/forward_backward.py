@@ -24,7 +24,7 @@ from calltide.udf.hmm.trellis import (
     WEIGHT,
     Trellis,
 )
-from calltide.udf.kernels import helper, inlined
+from calltide.udf.kernels import helper, inlined, shared_helper
 from calltide.udf.simd import WIDTH, exp, if_less, load, log, splat, store, total
 from calltide.udf.types import Floats
 
@@ -156,7 +156,7 @@ def add_up(trellis: Trellis, model: Floats) -> None:
             counts[i, j] = total(moved) * trellis.moves[i, j, 0]
 
 
-@helper
+@shared_helper
 def forward_backward(trellis: Trellis, model: Floats, run_in: int) -> float:
     """Infer the states under `model`, and return its log-likelihood.
 

@@ -7,7 +7,7 @@ import numpy as np
 from calltide.udf.gaps.process import add_moments
 from calltide.udf.hmm.emissions import EXPONENTIAL, FAMILY, LOCATION, SHAPE
 from calltide.udf.hmm.trellis import EXCESS, OPENS_DAY, Trellis
-from calltide.udf.kernels import allocator, helper, inlined
+from calltide.udf.kernels import helper, inlined, shared_allocator
 from calltide.udf.simd import WIDTH, Vector, exp, if_less, load, log, splat, store, uniform
 from calltide.udf.types import Floats
 
@@ -40,7 +40,7 @@ def put_quantiles(trellis: Trellis, model: Floats, key: int) -> None:
         store(trellis.scratch, t, 0, quantile)
 
 
-@allocator
+@shared_allocator
 def add_totals(
     trellis: Trellis, model: Floats, n: int, day_starts: Floats, tick_s: float, key: int, totals: Floats
 ) -> None:

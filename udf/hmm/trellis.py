@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.kernels import allocator, helper
+from calltide.udf.kernels import helper, shared_allocator, shared_helper
 from calltide.udf.simd import WIDTH, allocate, if_less, load, log, splat, store, total
 from calltide.udf.types import Float32s, Floats, Ints
 
@@ -35,7 +35,7 @@ class Trellis(NamedTuple):
     pooling: Floats
 
 
-@allocator
+@shared_allocator
 def new_trellis(day_sizes: Ints, n_states: int) -> Trellis:
     """A trellis for days of these sizes, on which every gap is zero."""
     n = 0
@@ -83,7 +83,7 @@ def settle(trellis: Trellis, floor: float) -> None:
         store(gaps, t, EXCESS, load(gaps, t, EXCESS) - least)
 
 
-@helper
+@shared_helper
 def enter(trellis: Trellis, ticks: Floats, floor: float) -> None:
     """Put recorded gaps on a new trellis."""
     steps = len(trellis.gaps)
