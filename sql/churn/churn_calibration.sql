@@ -1,6 +1,6 @@
 -- The calibration curve at the test cut-off: one row per feature set and band of scores that has anyone in it.
 -- Scores can be read as probabilities where mean_score lies within the interval.
--- build: table
+-- build: view
 select
     band.feature_set,  -- The feature set.
     band.bin,  -- The band, from 1 for the lowest scores to 10.
@@ -9,4 +9,4 @@ select
     band.low as churned_low,  -- Lower end of that share's 95% Wilson interval.
     band.high as churned_high,  -- Its upper end.
     band.n_people  -- Subscribers in the band.
-from (select unnest(study.evaluation.calibration) as band from churn_study)
+from (select unnest(study.evaluation.calibration) as band from internal.churn_study)

@@ -1,7 +1,6 @@
--- One row per subscriber and day on which they made a call. Every added day moves the cut-offs, and this
--- table spares usage features a new pass over the calls.
+-- One row per subscriber and day on which they made a call.
 -- Bursts are cut at burst_gap_s: a threshold scaled by the mean gap would look past the cut-off.
--- build: internal table per day, bulky
+-- build: inline per day, cached
 with volumes as (
     select
         subscriber_id,

@@ -1,6 +1,6 @@
 -- One row per size of a retention campaign: of the highest scores among those still calling, how many are expected to
 -- churn. It goes by what the same top share did at the test cut-off, and assumes that the churn rate holds.
--- build: table
+-- build: view
 select
     size.n_targeted,  -- Subscribers taken from the top of those still calling at the end of the log.
     size.n_expected,  -- How many of them are expected to churn.
@@ -10,5 +10,5 @@ select
     size.n_at_random_low,  -- Lower end of the 95% range for that count.
     size.n_at_random_high,  -- Its upper end.
     size.n_people  -- Subscribers at the test cut-off on whom the expectation rests.
-from (select unnest(study.campaign) as size from churn_study)
+from (select unnest(study.campaign) as size from internal.churn_study)
 order by size.n_targeted

@@ -21,6 +21,9 @@ select
     window_start,  -- First day of the last window.
     half_start,  -- First day of that window's last half.
     quarter_start,  -- First day of its last quarter.
+    eighth_start,  -- First day of its last eighth.
+    eighth,  -- Days in an eighth of a window.
+    last_call_day,  -- The day of their last call before the cut-off.
     case
         when role = 'score' then null
         when exists (from given_churn) then coalesce(churned_on < outcome_end, false)

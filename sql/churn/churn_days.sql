@@ -1,7 +1,7 @@
 -- One row per day, numbered so that days on which logging failed are stepped over.
 -- A day's fullness is 1, unless it has under 80% of the median callers of the fortnight before, as a holiday has, or a
 -- last day that was logged in part.
--- build: internal table
+-- build: inline, cached
 with callers as (
     select day, count(*) as n_callers
     from churn_calling_days

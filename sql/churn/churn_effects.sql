@@ -1,6 +1,6 @@
 -- The model behind churn_scores, which adds one curve per feature: one row per feature and point of its curve.
 -- Related features share their effect, so read their curves together.
--- build: table
+-- build: view
 select
     point.feature,  -- The feature's column in churn_features, or the name of an attribute.
     point.value,  -- A value of it. A date is given as days before the cut-off.
@@ -9,4 +9,4 @@ select
     point.segment,  -- Whose scores the curve is behind. NULL for everyone's, where those still calling have no model of their own.
     point.category,  -- An attribute's category. A row with no value, no category and no blank stands for the rare ones.
     point.is_blank  -- Whether the row is for those with nothing given for the attribute.
-from (select unnest(study.curves) as point from churn_study)
+from (select unnest(study.curves) as point from internal.churn_study)

@@ -1,4 +1,4 @@
 -- One row per metric of a model, and per gain over its baseline, with its bootstrap interval. A NULL segment is everyone.
--- build: inline
+-- build: internal view
 select unnest(study.evaluation.estimates, recursive := true)
-from churn_study
+from internal.churn_study

@@ -1,6 +1,6 @@
 -- One row per churn feature: how churners and others differ on it at the test cut-off
 -- (Dyagilev, Mannor and Yom-Tov, appendix 3).
--- build: table
+-- build: view
 select
     stats.feature,  -- The feature's column in churn_features.
     stats.feature_set,  -- The first feature set that includes it.
@@ -10,4 +10,4 @@ select
     stats.others_sd,  -- Its standard deviation among those who stayed.
     stats.balanced_error,  -- Least mean of the two error rates for one threshold on this feature alone. 0.5 is useless; chance lowers it a little.
     n_people  -- Subscribers judged.
-from (select unnest(study.evaluation.features) as stats from churn_study), churn_sample
+from (select unnest(study.evaluation.features) as stats from internal.churn_study), internal.churn_sample

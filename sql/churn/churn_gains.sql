@@ -1,6 +1,6 @@
 -- One row per metric and feature set: what the set adds to the one before it, on the same people.
 -- The row of rpi over network says whether RPIs help. An interval that covers zero shows no gain.
--- build: table
+-- build: view
 select
     feature_set,  -- The larger feature set.
     baseline,  -- The one before it.
@@ -9,5 +9,5 @@ select
     low as gain_low,  -- Lower end of the 95% paired bootstrap interval.
     high as gain_high,  -- Its upper end.
     n_people  -- Subscribers judged.
-from churn_estimates, churn_sample
+from internal.churn_estimates, internal.churn_sample
 where baseline is not null and segment is null

@@ -8,44 +8,45 @@ with nodes as materialized (
     from known_rpi_nodes
 ),
 
-joined as materialized (
-    select rpi_id, cutoff_id, subscriber_id
+outsiders as (
+    select rpi_id, count(*) as n_outsiders
     from nodes
-    join churn_cases using (subscriber_id)
-    where day >= history_start and day < cutoff
+    where subscriber_id in (select subscriber_id from subscribers where not is_fully_logged)
+    group by rpi_id
 ),
 
-members as materialized (
+joined as materialized (
     select
         nodes.*,
         cutoff_id,
         day >= half_start as is_in_half,
-        subscriber_id not in (select subscriber_id from subscribers where not is_fully_logged) as is_logged,
-        (last_call_day < quarter_start) is true as is_quiet,
-        (last_call_day < half_start) is true as is_silent,
-        (last_call_day < eighth_start and abs(last_call_day - day) <= eighth) is true as has_stopped
-    from (select distinct rpi_id, cutoff_id from joined)
-    join nodes using (rpi_id)
-    join churn_cutoffs using (cutoff_id)
-    left join churn_last_calls using (subscriber_id, cutoff_id)
+        last_call_day < quarter_start as is_quiet,
+        last_call_day < half_start as is_silent,
+        last_call_day < eighth_start and abs(last_call_day - day) <= eighth as has_stopped
+    from nodes
+    join churn_cases using (subscriber_id)
+    where day >= history_start and day < cutoff
 ),
 
 silences as (
     select
         rpi_id,
         cutoff_id,
-        countif(is_logged) as n_logged,
-        countif(is_quiet) as n_quiet,
-        countif(is_silent) as n_silent,
-        countif(has_stopped) as n_stopped
-    from members
+        count(if(last_call_day < quarter_start, 1, null)) as n_quiet,
+        count(if(last_call_day < half_start, 1, null)) as n_silent,
+        count(if(abs(last_call_day - day) <= eighth, 1, null)) as n_stopped
+    from (select distinct rpi_id, cutoff_id from joined)
+    join nodes using (rpi_id)
+    join churn_last_calls using (subscriber_id, cutoff_id)
+    join churn_cutoffs using (cutoff_id)
+    where last_call_day < eighth_start
     group by rpi_id, cutoff_id
 )
 
 select
     subscriber_id,  -- The member.
     cutoff_id,  -- The cut-off.
-    members.day,  -- The RPI's day.
+    joined.day,  -- The RPI's day.
     is_in_half,  -- Whether that is in the window's last half.
     is_source,  -- Whether the member made the first call.
     leader_id is not distinct from subscriber_id as is_leader,  -- Whether they led the RPI.
@@ -54,11 +55,11 @@ select
     depth,  -- Its depth.
     topology = 'chain' as is_chain,  -- Whether it is a chain.
     topology not in ('chain', 'other') as is_star,  -- Whether it is one of the three kinds of star.
-    n_logged::integer - 1 as logged_others,  -- Other members who are fully logged.
-    n_quiet::integer - is_quiet::integer as quiet_others,  -- Other members with no call in the last quarter window.
-    n_silent::integer - is_silent::integer as silent_others,  -- Other members with no call in the last half window.
-    n_stopped::integer - has_stopped::integer as stopped_others  -- Other members who stopped at the RPI.
+    n_subscribers - coalesce(n_outsiders, 0)::integer - 1 as logged_others,  -- Other members who are fully logged.
+    coalesce(n_quiet, 0)::integer - is_quiet::integer as quiet_others,  -- Other members with no call in the last quarter window.
+    coalesce(n_silent, 0)::integer - is_silent::integer as silent_others,  -- Other members with no call in the last half window.
+    coalesce(n_stopped, 0)::integer - has_stopped::integer as stopped_others  -- Other members who stopped at the RPI.
 from joined
-join members using (rpi_id, cutoff_id, subscriber_id)
-join silences using (rpi_id, cutoff_id)
 join known_rpis using (rpi_id)
+left join silences using (rpi_id, cutoff_id)
+left join outsiders using (rpi_id)

@@ -65,7 +65,8 @@ select
     count(quiet.contact_id) as quiet_contacts,
     count(if(is_silent, 1, null)) as silent_contacts,
     count(if(is_gone, 1, null)) as gone_contacts,
-    sum(if(is_silent, n_calls, 0)) / greatest(sum(if(outsiders.contact_id is null, n_calls, 0)), 1) as silent_call_share
+    sum(if(is_silent, n_calls, 0)) as calls_with_silent,
+    sum(if(outsiders.contact_id is null, n_calls, 0)) as calls_with_logged
 from contacts
 left join quiet using (contact_id, cutoff_id)
 left join outsiders using (contact_id)

@@ -1,5 +1,5 @@
 -- One row per cut-off and day before it: how long ago the day is, seen from there.
--- build: internal table
+-- build: inline, cached
 select
     cutoff_id,  -- The cut-off.
     day,  -- The day.

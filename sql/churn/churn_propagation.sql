@@ -12,12 +12,12 @@ select
     count(if(is_leaf, 1, null)) as as_leaf,
     count(if(is_star, 1, null)) as stars,
     count(if(is_chain, 1, null)) as chains,
-    avg(n_subscribers) as mean_size,
-    avg(depth) as mean_depth,
+    sum(n_subscribers) as total_size,
+    sum(depth) as total_depth,
     count(if(silent_others > 0, 1, null)) as with_silent,
     count(if(is_in_half and quiet_others > 0, 1, null)) as with_quiet_in_half,
-    max(quiet_others / (logged_others + 2)) as quiet_share,
-    max(silent_others / (logged_others + 2)) as silent_share,
-    max(stopped_others / (logged_others + 2)) as stopped_share
+    1e6 * max(quiet_others / (logged_others + 2)) as quiet_millionths,
+    1e6 * max(silent_others / (logged_others + 2)) as silent_millionths,
+    1e6 * max(stopped_others / (logged_others + 2)) as stopped_millionths
 from churn_memberships
 group by subscriber_id, cutoff_id

@@ -31,7 +31,8 @@ def test_metrics_match_their_references(digits, resampled):
         average_precision_score(y, s),
         *(plain_lift(s, y, k) for k in (0.01, 0.05, 0.1)),
     ]
-    assert Ranking(scores, churned).metrics(people[None])[0] == pytest.approx(expected)
+    weights = np.bincount(people, minlength=400)[:, None]
+    assert Ranking(scores, churned).metrics(weights)[0] == pytest.approx(expected)
 
 
 def test_the_paired_interval_of_two_equally_good_scores_covers_zero():

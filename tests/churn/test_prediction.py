@@ -84,7 +84,6 @@ def test_rpis_add_nothing_where_churn_does_not_spread(build, simulate, seed):
 def test_the_verdict_follows_the_intervals(planted, auc_gain, precision_gain, verdict):
     define(planted, step("stable_sum"))
     planted.execute("set search_path = 'main,internal'")
-    define(planted, step("churn_estimates"))
     sql = f"""
         with churn_gains (feature_set, metric, gain, gain_low, gain_high) as (
             values {("rpi", "auc", *auc_gain)}, {("rpi", "average_precision", *precision_gain)}

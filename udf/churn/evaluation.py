@@ -97,7 +97,7 @@ def _estimates(
     if min(churned.sum(), (~churned).sum()) < _FEWEST:
         return []
     rankings = [Ranking(scores[people], churned) for scores in odds.values()]
-    observed = [ranking.metrics(np.arange(len(churned))[None])[0] for ranking in rankings]
+    observed = [ranking.metrics()[0] for ranking in rankings]
     samples = np.array([observed, *bootstrap(rankings, churned, RESAMPLES, rng)])
     by_model = dict(zip(odds, samples.swapaxes(0, 1), strict=True))
 
