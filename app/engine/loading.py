@@ -101,7 +101,9 @@ def owner_test(con: Connection, origin: str, key: str | None) -> Callable[[str],
     )
 
 
-def parties(staged: dict[int, Staged]) -> str:
+def parties(staged: dict[int, Staged]) -> str | None:
+    if not staged:
+        return None
     return f"select unnest([caller, callee]) as spelling from ({parsed_rows(list(staged.values()))})"
 
 

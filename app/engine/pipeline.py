@@ -1,33 +1,26 @@
 """A build from start to end: load the inputs into a draft, run the steps, and swap the draft in."""
 
-import json
 import shutil
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 
 import duckdb
 
 from calltide.database import store
 from calltide.database.objects import attach_users_objects, copy_users_objects
-from calltide.database.session import Connection, column, first_line, limit_memory, open_session, value
-from calltide.engine import loading, seals, side_files
-from calltide.engine.catalog import define, use_results
+from calltide.database.session import Connection, first_line, limit_memory, open_session, value
+from calltide.engine import seals
+from calltide.engine.catalog import use_results
+from calltide.engine.intake import load, new_sources
 from calltide.engine.job import Earlier, Job, Request, resolve
-from calltide.engine.numbering import Numbering
 from calltide.engine.planning import with_checks
 from calltide.engine.progress import Progress
 from calltide.engine.runner import Runner
 from calltide.engine.sql_files import Step
-from calltide.engine.steps import step
 from calltide.engine.summary import Summary, summarise
-from calltide.engine.tasks import RememberedTasks
 from calltide.engine.workspace import Workspace, fingerprint, locked, swap_in
 from calltide.errors import StoppedError
-from calltide.readers.owners import Stored
-from calltide.readers.sources import WORK_SUFFIX, Source
-from calltide.readers.staging import Staged, stage_all
-from calltide.settings import with_defaults
+from calltide.readers.sources import WORK_SUFFIX
 
 ROW_BYTES = 20  # Between those of compressed and of plain files.
 
@@ -90,21 +83,6 @@ def write_draft(
         summary = summarise(con, job, skipped)
         con.execute("checkpoint results; use memory; detach results")
     return draft, summary
-
-
-def new_sources(con: Connection, job: Job, runner: Runner) -> tuple[dict[int, Source], list[str]]:
-    """The inputs that the file does not hold yet, by their ids, and the names of the others."""
-    known = set(column(con, f"select source_id from {job.origin.name}.sources") if job.origin else [])
-    new, repeated = {}, []
-    for id_, source in zip(
-        runner.map_tasks(loading.source_id, job.request.sources), job.request.sources, strict=True
-    ):
-        stored_as = loading.keyed(id_, job.key)
-        if known & {id_, stored_as} or stored_as in new:
-            repeated.append(str(source) if isinstance(source, Path) else "a table")
-        else:
-            new[stored_as] = source
-    return new, repeated
 
 
 def copy_of(con: Connection, file: Earlier, copy: Path) -> Path:
@@ -190,62 +168,3 @@ def note_tables_behind(con: Connection, steps: list[Step]) -> None:
             " having $1 not in (select name from internal.tables_behind)",
             stored,
         )
-
-
-def stage(con: Connection, job: Job, runner: Runner, sources: dict[int, Source]) -> dict[int, Staged]:
-    if not sources:
-        return {}
-    stored = Stored(key=job.key)
-    if job.origin:
-        rows = con.execute(f"select source, reading from {job.origin.name}.sources").fetchall()
-        earlier = [(name, json.loads(reading)) for name, reading in rows]
-        stored = Stored(earlier, job.key, loading.owner_test(con, job.origin.name, job.key))
-    runner.staging.mkdir(exist_ok=True)
-    tasks = RememberedTasks(runner.map_tasks, runner.staging, runner.progress)
-    files = stage_all(
-        list(sources.values()), job.read_options, runner.staging, tasks, stored, job.usual_options
-    )
-    return dict(zip(sources, files, strict=True))
-
-
-def load(con: Connection, job: Job, runner: Runner, sources: dict[int, Source]) -> None:
-    """Read the new sources, and store their rows after the origin's, in one transaction."""
-    staged = stage(con, job, runner, sources)
-    for name in ("pseudonym", "is_pseudonym", "length_class"):
-        define(con, step(name))
-    origin, is_pseudonymised = job.origin, job.recipe.key_id is not None
-    numbering = Numbering(
-        con,
-        replace(job.read_options, region=job.read_options.region or job.usual_options.region),
-        job.key,
-        is_pseudonymised,
-        origin_is_pseudonymised=bool(origin and origin.recipe.key_id),
-        respells=bool(origin and origin.recipe.read_options != job.recipe.read_options),
-    )
-    with runner.commit_as("stored_records"), runner.progress.bar("storing", 1) as bar:
-        taken_over = origin.name if origin and not job.is_incremental else None
-        if not job.is_incremental:
-            loading.create_tables(con)
-            has_salt = job.previous and "internal.link_salt" in job.previous.recipe.objects
-            loading.keep_link_salt(con, "previous" if has_salt else None)
-        if taken_over:
-            side_files.take_over(numbering, taken_over, "given_numbers", "given_churn")
-        numbering.assign_keys(taken_over, loading.parties(staged) if staged else None)
-        old = [loading.stored_records(con, taken_over, numbering)] if taken_over else []
-        if job.is_incremental:
-            old = ["select * exclude (day) from previous.internal.records"]
-        new = [loading.staged_records(con, staged, job.key)] if staged else []
-        if taken_over:
-            side_files.take_over(numbering, taken_over, "given_attributes")
-        for option, given in job.request.side_files.items():
-            side_files.store(numbering, option, given)
-        loading.set_undated_records(con, old + new)
-        loading.write_settings(con, with_defaults(job.recipe.settings))
-        if runner.changes and not runner.changes.has_changed("settings"):
-            if new:
-                loading.set_undated_records(con, new, is_pseudonymised)
-                runner.insert(step("stored_records"))
-        else:
-            loading.set_undated_records(con, old + new, is_pseudonymised)
-            runner.load(step("stored_records"))
-        bar.finish_part()

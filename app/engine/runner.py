@@ -35,6 +35,9 @@ class Runner:
         self.progress = progress
         self.udfs = Udfs(con)
         self.held: set[str] = set()  # The `cached` views whose rows are at hand, under their own names.
+        con.execute(  # For the steps that must fit in memory in one piece.
+            f"set variable memory = {memory}; set variable bytes_per_call = {partitions.BYTES_PER_CALL}"
+        )
 
     def open_job(self, job: str, folder: Path, is_incremental: bool) -> None:
         """Start or resume work on the draft. An incremental job recomputes only what is stale."""
@@ -76,9 +79,6 @@ class Runner:
     def check(self, step: Step) -> None:
         """Stop at a check's first complaint. One with a key sees only the keys that will be computed."""
         stale = self.changes.stale_keys(step.guarded) if self.changes and step.key else EVERY_KEY
-        self.con.execute(
-            f"set variable memory = {self.memory}; set variable bytes_per_call = {partitions.BYTES_PER_CALL}"
-        )
         for complaint, can_resume in self.con.execute(
             query_for(self.con, step, among(step.key, stale))
         ).fetchall():
