@@ -1,6 +1,6 @@
 """Files that earlier releases wrote from made-up logs stay usable.
 
-Two hold every table of `random_rows(0)`, and the later of them a user's table too. The third was built
+Each release's holds every table of `random_rows(0)`, and from 0.1.1 a user's table too. One more was built
 from raw numbers, and then took an `add` with a key.
 """
 
@@ -12,6 +12,7 @@ import pytest
 import calltide
 from tests.engine.logs import assert_hidden, assert_same, contents, holds_secret, phone_rows, rows, write_log
 
+RELEASES = ["0.1.0", "0.1.1", "0.2.0"]
 SETTINGS = {"min_gaps": 30, "replicas": 19, "null_replicas": 9}
 # A later reader records more of how it read a file.
 ABOUT_THE_READING = ["sources", "readings", "data_quality"]
@@ -23,7 +24,7 @@ def unpack(name, folder):
     return path
 
 
-@pytest.mark.parametrize("release", ["0.1.0", "0.1.1"])
+@pytest.mark.parametrize("release", RELEASES)
 def test_it_is_exported_and_reported_whole_and_unchanged(tmp_path, release):
     path = unpack(release, tmp_path)
     before = path.read_bytes()
@@ -36,7 +37,7 @@ def test_it_is_exported_and_reported_whole_and_unchanged(tmp_path, release):
 
 def test_adding_to_it_equals_a_build_from_all_the_files(tmp_path, log, late):
     expected = calltide.build([log, late], tmp_path / "both.duckdb", **SETTINGS).path
-    for release in ("0.1.0", "0.1.1"):
+    for release in RELEASES:
         path = unpack(release, tmp_path)
         calltide.add(path, late)
         assert_same(path, expected, ["mine", *ABOUT_THE_READING])
