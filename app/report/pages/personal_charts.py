@@ -29,7 +29,10 @@ def run_chart(subscriber_id: int, run: str, title: str, results: Results) -> Cha
         charts.dotted_line(curve.length, curve.at_least, f"q = {q:g}", colour)
         for q, curve, colour in charts.series(runs, "q")
     ]
-    x, y = charts.count_axis("Calls in a row", runs.length), charts.log_axis(AT_LEAST, runs.at_least)
+    x, y = (
+        charts.count_axis(f"{results.nouns} in a row", runs.length),
+        charts.log_axis(AT_LEAST, runs.at_least),
+    )
     return Chart(
         title, "Figure 3. A straight line means no memory.", rows, charts.figure(traces, x, y, HEIGHT)
     )
@@ -87,7 +90,7 @@ def side_chart(subscriber_id: int, side: str, title: str, panels: str, results: 
         rows,
         charts.figure(
             [
-                charts.dots(curve.gap_s / 60, curve.observed, "Their calls"),
+                charts.dots(curve.gap_s / 60, curve.observed, f"Their {results.noun}s"),
                 charts.line(curve.gap_s / 60, curve.fitted, "Fit", ORANGE),
             ],
             charts.axis("Gap (minutes)", rangemode="tozero"),
@@ -109,7 +112,7 @@ def fit_chart(subscriber_id: int, results: Results) -> Chart:
         "Figure 6A–C. A model fits where its line follows the dots.",
         rows,
         charts.figure(
-            [charts.dots(seen.gap_s, seen.observed, "Their calls", BLUE), *traces],
+            [charts.dots(seen.gap_s, seen.observed, f"Their {results.noun}s", BLUE), *traces],
             charts.seconds_axis("Gap", seen.gap_s),
             charts.tail_axis(AT_LEAST, seen.observed),
         ),

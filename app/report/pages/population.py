@@ -46,7 +46,7 @@ def run_length_chart(scale: str, caption: str, results: Results) -> Chart:
     lengths = start * (shares / 0.1) ** (-1 / slopes["paper"])
     traces.append(charts.line(lengths, shares, "", GREY, "dash", hoverinfo="skip"))
     x, y = (
-        charts.log_axis("High-activity calls in a row", runs.length),
+        charts.log_axis(f"High-activity {results.noun}s in a row", runs.length),
         charts.log_axis("Share of runs", runs.share),
     )
     caption += f" The paper's exponent is {slopes['paper']} (dashed)."
@@ -110,7 +110,7 @@ def memoryless_chart(results: Results) -> Chart:
                 charts.dots(seen.length, seen.n_runs, "This log"),
                 charts.line(expected.length, expected.n_memoryless, "Memoryless callers who differ", ORANGE),
             ],
-            charts.log_axis("High-activity calls in a row", seen.length),
+            charts.log_axis(f"High-activity {results.noun}s in a row", seen.length),
             charts.log_axis("Runs", [*seen.n_runs, *expected.n_memoryless]),
         ),
     )

@@ -28,11 +28,11 @@ Person = dict[str, Any]
 
 TOTALS = """
     select
-        count(*) filter (caller_id = $subscriber_id) as n_out,
-        count(*) filter (callee_id = $subscriber_id) as n_in,
-        count(distinct callee_id) filter (caller_id = $subscriber_id) as n_callees
+        count(*) as n_out,
+        count(distinct callee_id) as n_callees,
+        (select count(*) from calls where callee_id = $subscriber_id) as n_in
     from calls
-    where caller_id = $subscriber_id or callee_id = $subscriber_id
+    where caller_id = $subscriber_id
 """
 # What the other pages say of a person. Each gives a sentence, or no row.
 STANDING = [

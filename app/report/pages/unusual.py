@@ -90,12 +90,12 @@ def habits_chart(results: Results) -> Chart:
     ]
     return Chart(
         "Whom they call, and whether they are called",
-        "Subscribers who made 50 calls or more. A larger dot holds more of them.",
+        f"Subscribers who made 50 {results.noun}s or more. A larger dot holds more of them.",
         rows,
         charts.figure(
             traces,
             charts.log_axis("Different numbers called", cells.out_degree),
-            charts.share_axis("Share of their calls that they made", range=[0, 1.06]),
+            charts.share_axis(f"Share of their {results.noun}s that they made", range=[0, 1.06]),
             height=340,
         ),
     )
