@@ -8,13 +8,13 @@ with busy as (
 ),
 
 sendings as (
-    select day, number_key, instant, any_value(hour(started_at)) as hour,
-        if(day_norms.has_seconds and bool_and(is_answered and coalesce(duration_s, 0) = 0), 1, count(*)) as n_sendings
+    select day, caller_key as number_key, instant, any_value(hour(started_at)) as hour,
+        if(
+            day in (select day from day_norms where has_seconds) and bool_and(is_answered and coalesce(duration_s, 0) = 0), 1, count(*)
+        ) as n_sendings
     from dialled
-    join busy using (day)
-    join day_norms using (day)
-    where number_key = caller_key
-    group by day, number_key, instant, day_norms.has_seconds
+    semi join busy on busy.day = dialled.day and busy.number_key = caller_key
+    group by day, caller_key, instant
 ),
 
 spaced as (

@@ -92,8 +92,10 @@ def grow_forest(day: CallLists, links: Links | None, min_subscribers: int) -> Tr
     source_children[rpis[:, FIRST_CALL]] = members[rpis[:, SOURCE], CHILDREN]
     *member, joined_by = np.delete(members, rpis[:, SOURCE], axis=0).T
     call, first_id = np.append(joined_by, repeats), day.call_id.min()
+    order = np.argsort(call)  # Ids in order take a quarter of the room.
+    call = call[order]
     person, parent, depth, n_children = (
-        np.pad(each, (0, len(repeats)), constant_values=-1) for each in member
+        np.pad(each, (0, len(repeats)), constant_values=-1)[order] for each in member
     )
     return TreeCalls(
         first_id + tree[call], first_id + call, person, parent, depth, n_children, source_children[tree[call]]

@@ -1,11 +1,13 @@
 -- One row per fully logged subscriber and call or text that they had a part in, whatever the setting kinds is.
 -- build: internal view per subscriber
-with sides as (
+with sides as (  -- The filters keep DuckDB from sharing one scan of every row, when one person is asked for.
     select caller_key as number_key, callee_key as contact_key, true as is_out, is_text, instant, started_at, day, duration_s, cell
     from internal.kept_records
+    where caller_key is not null
     union all
     select callee_key, caller_key, false, is_text, instant, started_at, day, duration_s, null
     from internal.kept_records
+    where callee_key is not null
 )
 
 select
