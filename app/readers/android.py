@@ -21,13 +21,11 @@ def rows(path: Path, encoding: str) -> Iterator[text.Row]:
     """A header, and then the records, numbered from 1."""
     yield 0, ["element", "box", "number", "date", "duration"]
     parser, n_records = _Records(), 0
-    with text.open_text(path, encoding) as file:
+    with text.opened(path, encoding) as file:
         while chunk := file.read(1 << 22):
             parser.found = []
             parser.feed(chunk)
             remedy = "Make the backup without attachments."
-            limits.enforce(
-                len(parser.rawdata), limits.JSON_DOCUMENT_CHARACTERS, "characters in a tag", remedy
-            )
+            limits.enforce(len(parser.rawdata), limits.DOCUMENT_CHARACTERS, "characters in a tag", remedy)
             yield from enumerate(parser.found, n_records + 1)
             n_records += len(parser.found)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from calltide.errors import CalltideError
-from calltide.readers.containers import name_of
+from calltide.readers.sources import name_of, printable
 from calltide.readers.vocabulary import FILE_NAMES, FORMATS, words_in
 
 _RULE, _MARKS = "_owner_rule", "_owner_marks"  # In a reading. Only a pseudonymised file has marks.
@@ -86,8 +86,7 @@ def find_owners(paths: Sequence[Path], told: Sequence[str | None], stored: Store
         )
         reading = {"owner": how, _RULE: rule}
         reading |= {_MARKS: " ".join([marks.stem, marks.short, *marks.names])} if stored.key else {}
-        source = str(path).encode(errors="surrogateescape").decode(errors="replace")
-        owners.append(Owner(_owner(path, trail, rule), source, reading))
+        owners.append(Owner(_owner(path, trail, rule), printable(path), reading))
     return owners
 
 

@@ -49,6 +49,14 @@ def expanded(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
+def name_of(source: Source) -> str:
+    return printable(source.name) if isinstance(source, Path) else "table"
+
+
+def printable(path: object) -> str:
+    return str(path).encode(errors="surrogateescape").decode(errors="replace")
+
+
 def listing(names: Sequence[object]) -> str:
     more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
     return ", ".join(map(str, names[:_MOST_LISTED])) + more

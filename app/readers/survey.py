@@ -6,7 +6,7 @@ import re
 import zoneinfo
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import duckdb
@@ -15,13 +15,12 @@ from calltide.database.quoting import literal
 from calltide.database.session import Connection, value
 from calltide.errors import CalltideError
 from calltide.readers import containers
-from calltide.readers.containers import Body, Container
-from calltide.readers.header import Table, find_table
-from calltide.readers.layout import labels_of
+from calltide.readers.header import with_header
 from calltide.readers.options import ReadOptions
-from calltide.readers.roles import find_roles, given_roles
+from calltide.readers.roles import find_roles, given_roles, labels_of
 from calltide.readers.samples import Samples
 from calltide.readers.sources import Source
+from calltide.readers.tables import Table
 from calltide.readers.vocabulary import COLUMN_NAMES, COUNTS, plain
 
 _OF_THE_LOG = ("timezone", "input_timezone", "region")  # Every other option belongs to a kind of file.
@@ -60,12 +59,12 @@ def check_options(con: Connection, options: ReadOptions) -> None:
 
 
 def _of_the_file(options: ReadOptions) -> dict[str, Any]:
-    return {name: v for name, v in asdict(options).items() if v is not None and name not in _OF_THE_LOG}
+    return {name: v for name, v in vars(options).items() if v is not None and name not in _OF_THE_LOG}
 
 
 def mark(table: Table, *facts: object) -> str:
     """Stands for some facts about files of this header, or of this width. Digits in names are left out."""
-    shape = [re.sub(r"\d{4,}", "", plain(name)) for name in table.body.header] or table.body.width
+    shape = [re.sub(r"\d{4,}", "", plain(name)) for name in table.header] or table.width
     return hashlib.sha256(ascii((shape, *map(str, facts))).encode()).hexdigest()[:12]
 
 
@@ -101,7 +100,7 @@ def _labels(reading: dict[str, str]) -> dict[str, str]:
 
 
 def _has_columns(table: Table, reading: dict[str, str]) -> bool:
-    own = {"the file's name", *(labels_of(table, [column]) for column in range(table.body.width))}
+    own = {"the file's name", *(labels_of(table, [column]) for column in range(table.width))}
     labels = _labels(reading).values()
     return bool(labels) and all(own.issuperset(label.split(" + ")) for label in labels)
 
@@ -117,24 +116,25 @@ def _fits(table: Table, usual: ReadOptions, reading: dict[str, str]) -> bool:
 
 def _table_of_calls(source: Source, options: ReadOptions, samples: Samples) -> Table:
     """A workbook's sheets of calls are read as one."""
-    heads = containers.heads(samples.con, source, options.encoding)
-    tables = [find_table(container, head, options) for container, head in heads if head and head[0][1]]
+    tables = [
+        with_header(t, options) for t in containers.tables_in(samples.con, source, options.encoding) if t.head
+    ]
     if not tables:
-        return Table(Container(source, "empty"), Body(1, 3, 3, []), [])
+        return Table(source, "empty")
     if len(tables) > 1:
         tables = [table for table in tables if _has_calls(table, options, samples)] or tables[:1]
-    first, names = tables[0], tuple(name for table in tables for name in table.container.sheets)
+    first, names = tables[0], tuple(name for table in tables for name in table.sheets)
     for other in tables:
-        if other.body.header != first.body.header:
+        if other.header != first.header:
             raise CalltideError(
-                f"the sheets {names[0]!r} and {other.container.sheets[0]!r} have different columns. "
+                f"the sheets {names[0]!r} and {other.sheets[0]!r} have different columns. "
                 "Save each as a file of its own."
             )
-    return replace(first, container=replace(first.container, sheets=names))
+    return replace(first, sheets=names)
 
 
 def _has_calls(table: Table, options: ReadOptions, samples: Samples) -> bool:
     try:
-        return bool(table.values(find_roles(table, options, samples)["start"][0]))
+        return bool(table.values[find_roles(table, options, samples)["start"][0]])
     except CalltideError:
         return False

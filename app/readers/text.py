@@ -1,15 +1,16 @@
-"""Text files as numbered rows of cells, whatever their compression, encoding and separator."""
+"""Text files as numbered rows. xopen unpacks them, chardet names their encoding, and `csv` splits them.
 
-import bz2
+pyarrow splits the same way and faster, so it takes every block in which each line is a row without padding.
+"""
+
 import codecs
 import csv
-import gzip
 import io
-import lzma
 import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -20,8 +21,8 @@ Row: TypeAlias = tuple[int, list[str]]
 Arrow: TypeAlias = Any  # A table of pyarrow, which takes long enough to import that Parquet goes without.
 
 COMMENT = r"^\s*(#|%|//|```)"
-SPACES, SPACES_OUTSIDE_TIMES, WHOLE_LINES = " ", "  ", "\x1f"
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
+SPACES, SPACES_OUTSIDE_TIMES, WHOLE_LINES = " ", "  ", "\x1f"
 UNDECODED = "\uffff"  # Stands for a byte outside the encoding, which matters only in a column that is read.
 codecs.register_error("undecoded", lambda error: (UNDECODED, error.end))
 # With more code pages to choose from, a few Western names are too often taken for something else.
@@ -29,55 +30,71 @@ _ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp
 _MOST_LINES_IN_A_CELL = 50
 
 
-def _unzip(path: Path) -> Any:
-    with zipfile.ZipFile(path) as archive:
-        names = [name for name in archive.namelist() if not re.search("/$|^__MACOSX", name)]
-        if len(names) != 1:
-            raise CalltideError("it is an archive of several files. Unpack it, or export it as CSV.")
-        return archive.open(names[0])
+@contextmanager
+def opened(path: Path, encoding: str | None = None) -> Iterator[Any]:
+    """The unpacked bytes, or with an encoding the text."""
+    from xopen import xopen
 
-
-def _unzstd(path: Path) -> Any:
-    import pyarrow
-
-    return pyarrow.input_stream(path.open("rb"), compression="zstd")
-
-
-def open_bytes(path: Path) -> Any:
-    with path.open("rb") as file:
-        magic = file.read(3)
-    openers: dict[bytes, Any] = {b"\x1f\x8b\x08": gzip.open, b"BZh": bz2.open, b"\xfd7z": lzma.open}
-    opener = (openers | {b"\x28\xb5\x2f": _unzstd, b"PK\x03": _unzip}).get(magic)
-    return opener(path) if opener else path.open("rb")
-
-
-def open_text(path: Path, encoding: str) -> io.TextIOWrapper:
-    return io.TextIOWrapper(open_bytes(path), encoding, errors="undecoded")
+    with ExitStack() as stack:
+        file: Any = stack.enter_context(path.open("rb"))
+        file.raw.name = ""  # xopen would trust the name over the contents.
+        try:
+            if file.peek(3).startswith(b"PK\x03"):
+                archive = zipfile.ZipFile(file)
+                names = [name for name in archive.namelist() if not re.search("/$|^__MACOSX", name)]
+                if len(names) != 1:
+                    raise CalltideError("it is an archive of several files. Unpack it, or export it as CSV.")
+                file = archive.open(names[0])
+            file = stack.enter_context(xopen(file, "rb", threads=0))
+            yield io.TextIOWrapper(file, encoding, errors="undecoded") if encoding else file
+        except (CalltideError, MemoryError):
+            raise
+        except Exception as error:  # Each decompressor has errors of its own.
+            raise CalltideError(f"it is damaged ({error}).") from error
 
 
 def detect_encoding(path: Path) -> str:
     """Lines of ASCII say nothing, and would drown the few that do."""
     import chardet
 
-    with open_bytes(path) as file:
+    with opened(path) as file:
         lines = file.read(1 << 21).splitlines(True)
     telling = b"".join(line for line in lines if not line.isascii() or 0 in line)
     if found := chardet.detect(telling, include_encodings=_ENCODINGS.split(), compat_names=False)["encoding"]:
         return found
-    raise CalltideError(
-        "it is not text, Parquet or an Excel workbook. Unpack it, export it as CSV, or give --encoding."
+    raise CalltideError("it is not text, Parquet or Excel. Unpack it, export it as CSV, or give --encoding.")
+
+
+def detect_separator(opening: str, is_list: bool) -> str:
+    """The one that gives most lines the same number of cells. Spaces are the last resort.
+
+    The sniffers of csv, DuckDB and CleverCSV are misled by the spaces and commas within times and names.
+    """
+    lines = [line for line in opening.split("\n", 200)[:200] if line.strip()][:60]
+    head = "\n".join([line for line in lines if not re.match(COMMENT, line)] or lines)
+    head = re.sub(r'"[^"\n]*"', '""', head).replace('"', "_")
+
+    def agreement(separator: str) -> float:
+        widths = Counter(map(len, _reader(_spaced(head, separator).split("\n"), separator)))
+        # In a log, two cells are more often a decimal comma, or a date and a time, than a table.
+        votes = [n if width > 2 or is_list else n / 100 for width, n in widths.items() if width > 1]
+        return max(votes, default=0) / (1 if separator in SEPARATORS else 10)
+
+    return max(
+        [each for each in [*SEPARATORS, SPACES_OUTSIDE_TIMES, SPACES] if each[0] in head] or "\t",
+        key=agreement,
     )
 
 
 def blocks(path: Path, encoding: str, size: int) -> Iterator[tuple[range, str]]:
     """Runs of whole lines, of about `size` characters, with their numbers. None ends inside a quoted cell."""
     most, lines = limits.LINE_CHARACTERS, range(1)
-    with open_text(path, encoding) as file:
+    with opened(path, encoding) as file:
         while block := file.read(size) + file.readline(most + 2):
             is_open = '"' in block and block.count('"') % 2
             for _ in range(_MOST_LINES_IN_A_CELL):
-                more = file.readline(most + 2) if is_open else ""
-                block, is_open = block + more, is_open ^ more.count('"') % 2
+                if is_open and (more := file.readline(most + 2)):
+                    block, is_open = block + more, not more.count('"') % 2
             block = block.replace("\0", "").replace("\ufeff", "").replace("\x1a", "")
             block += "" if block.endswith("\n") else "\n"
             lines = range(lines.stop, lines.stop + block.count("\n"))
@@ -88,95 +105,68 @@ def blocks(path: Path, encoding: str, size: int) -> Iterator[tuple[range, str]]:
             yield lines, block
 
 
-def detect_separator(block: str, is_list: bool) -> str:
-    """The one that gives most lines the same number of cells. Spaces are the last resort."""
-    lines = [re.sub(r'"[^"]*"', '""', line) for line in block.split("\n", 200)[:200] if line.strip()][:60]
-    head = "\n".join([line for line in lines if not re.match(COMMENT, line)] or lines)
-
-    def agreement(separator: str) -> float:
-        widths = Counter(
-            line.count(separator[0]) + 1 for line in _regular(head, separator, '"_"').split("\n")
-        )
-        # In a log, two cells are more often a decimal comma, or a date and a time, than a table.
-        votes = [n if width > 2 or is_list else n / 100 for width, n in widths.items() if width > 1]
-        return max(votes, default=0) / (1 if separator in SEPARATORS else 10)
-
-    return max([*SEPARATORS, SPACES_OUTSIDE_TIMES, SPACES], key=agreement)
+def _reader(lines: Iterable[str], separator: str) -> Any:
+    quoting: Any = csv.QUOTE_NONE if separator == WHOLE_LINES else csv.QUOTE_MINIMAL
+    return csv.reader(lines, delimiter=separator[0], skipinitialspace=True, quoting=quoting)
 
 
-def _regular(block: str, separator: str, quoted_time: str = r'"\g<0>"') -> str:
-    """Takes out the padding that CSV does not allow, so that runs of spaces become one separator."""
-    if separator in SEPARATORS:
-        if "'" in block:  # Operators put cells in apostrophes, to keep a spreadsheet off them.
-            block = re.sub(
-                f"'(?<![^{separator}\\n]')([^'{separator}\\n]*)'(?![^{separator}\\n])", r"\1", block
-            )
-        return re.sub(f'[{separator}] +"', separator + '"', block) if ' "' in block else block
-    if separator == WHOLE_LINES:
+def _spaced(block: str, separator: str) -> str:
+    """Between spaces, a run of blanks is one separator, and a date may make one cell with its time."""
+    if separator not in (SPACES, SPACES_OUTSIDE_TIMES):
         return block
-    block = block.replace("\t", " ")
-    block = re.sub("  +", " ", block) if "  " in block else block
-    block = block.replace("\n ", "\n").replace(" \n", "\n").strip(" ")
+    block = re.sub("  +", " ", block.replace("\t", " ")).replace("\n ", "\n").replace(" \n", "\n").strip(" ")
     if separator == SPACES_OUTSIDE_TIMES and ":" in block:
-        return re.sub(r'(?<!\S)\d+[-/.]\w+[-/.]\d+ \d+:[^\s"]+(?: [AP]M)?(?!\S)', quoted_time, block)
+        return re.sub(r'(?<!\S)\d+[-/.]\w+[-/.]\d+ \d+:[^\s"]+(?: [AP]M)?(?!\S)', r'"\g<0>"', block)
     return block
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    """The last cell ends in a line break if its quote is still open."""
-    return next(csv.reader([line + "\n"], delimiter=separator[0])) or [""]
+def _lines_in_row(lines: list[str], separator: str) -> int:
+    """How many of these lines the first row takes, or 0 if its quote is a stray one.
+
+    A quoted cell may hold line breaks, but it does not run from one call into another.
+    """
+    reader = _reader([*lines, ""], separator)
+    with suppress(csv.Error):
+        next(reader)
+        taken = lines[: reader.line_num]
+        is_call = [n.count(separator[0]) >= 2 and re.search(r"\d:\d\d|\d{9}", n) for n in taken]
+        if len(taken) == reader.line_num and not (is_call[0] and any(is_call[1:])):
+            return len(taken)
+    return 0
 
 
-def _row_on_each_line(block: str, separator: str) -> list[str]:
-    """Joins the lines of a cell with line breaks, and leaves blanks. A stray quote spoils only its line."""
-    lines = block.split("\n")[:-1]
-
-    def is_open(line: str) -> bool:
-        return '"' in line and _cells(line, separator)[-1].endswith("\n")
-
-    def is_row(line: str) -> bool:
-        return line.count(separator[0]) >= 2 and bool(re.search(r"\d:\d\d|\d{9}", line))
-
+def rows(numbers: range, block: str, separator: str) -> Iterator[Row]:
+    """One for each line: the lines of a row are joined on its first. A stray quote spoils only its line."""
+    lines = _spaced(block, separator).split("\n")[:-1]
     for at, line in enumerate(lines):
-        if is_open(line):
-            lines[at] = re.sub(f'["{separator}]', "_", line)
-            for end in range(at + 1, min(at + _MOST_LINES_IN_A_CELL, len(lines))):
-                joined = " ".join([line, *lines[at + 1 : end + 1]])
-                if (is_row(line) and is_row(lines[end])) or len(joined) > limits.LINE_CHARACTERS:
-                    break
-                if not is_open(joined):
-                    lines[at : end + 1] = [joined] + [""] * (end - at)
-                    break
-    return lines
-
-
-def first_rows(path: Path, encoding: str, separator: str) -> Iterator[Row]:
-    for numbers, block in blocks(path, encoding, 1 << 14):
-        for number, line in zip(
-            numbers, _row_on_each_line(_regular(block, separator), separator), strict=True
-        ):
-            yield number, _cells(line, separator)
+        if '"' in line:
+            n = _lines_in_row(lines[at : at + _MOST_LINES_IN_A_CELL], separator)
+            whole = " ".join(lines[at : at + n]) or re.sub(f'["{separator}]', "_", line)
+            lines[at : at + (n or 1)] = [whole] + [""] * (n - 1)
+    return zip(numbers, _reader(lines, separator), strict=True)
 
 
 def split(numbers: range, block: str, separator: str, usual_width: int, width: int) -> Arrow:
-    """The block as `as_table` gives it. Rows that have not the usual number of cells are filled up."""
+    """The `rows` of a block, as `as_table` gives them."""
     import numpy
     import pyarrow
 
-    ragged: list[Row] = []
-
     def set_aside(row: Any) -> str:
-        ragged.append((numbers[row.number - 1], _cells(row.text, separator)))
+        ragged[row.number - 1] = next(_reader([row.text], separator))
         return "skip"
 
-    block, names = _regular(block, separator), [f"c{column}" for column in range(usual_width)]
-    table = _parse(block, names, separator, set_aside)
-    if len(table) + len(ragged) < len(numbers):  # A quote has run on into the next line.
-        ragged.clear()
-        table = _parse("\n".join(_row_on_each_line(block, separator)) + "\n", names, separator, set_aside)
-    lines = numpy.delete(numpy.arange(numbers.start, numbers.stop), [n - numbers.start for n, _ in ragged])
-    parts = [table.append_column("line", integers(lines)), as_table(ragged, width)]
-    return pyarrow.concat_tables(parts, promote_options="default")
+    ragged: dict[int, list[str]] = {}
+    if separator not in SEPARATORS or '"' not in block or not re.search(f'[{separator}\\n] +"', block):
+        # A quote that runs on takes other lines with it, or the blank one that is added here.
+        names = [f"c{column}" for column in range(usual_width)]
+        table = _parse(_spaced(block, separator) + "\n", names, separator, set_aside)
+        if len(table) + len(ragged) > len(numbers):
+            lines = integers(numpy.delete(numpy.arange(numbers.start, numbers.stop), list(ragged)))
+            rest = as_table(((numbers[at], cells) for at, cells in ragged.items()), width)
+            return pyarrow.concat_tables(
+                [table[:-1].append_column("line", lines), rest], promote_options="default"
+            )
+    return as_table(rows(numbers, block, separator), width)
 
 
 def integers(values: Any, repeats: int = 1) -> Arrow:
@@ -188,12 +178,12 @@ def integers(values: Any, repeats: int = 1) -> Arrow:
     return pyarrow.Array.from_buffers(pyarrow.int64(), len(array), [None, pyarrow.py_buffer(array)])
 
 
-def as_table(rows: Iterable[Row], width: int) -> Arrow:
+def as_table(numbered: Iterable[Row], width: int) -> Arrow:
     """Columns `line`, `n_cells`, and `c0` to `c{width}`, of which the last holds all the surplus cells."""
     text, padding = io.StringIO(), [""] * width
     csv.writer(text).writerows(
         [line, len(cells), *(cells + padding)[:width], "".join(cells[width:])]
-        for line, cells in [(0, []), *rows]
+        for line, cells in [(0, []), *numbered]
     )
     return _parse(text.getvalue(), ["line", "n_cells", *(f"c{n}" for n in range(width + 1))], ",", None)
 
@@ -201,8 +191,7 @@ def as_table(rows: Iterable[Row], width: int) -> Arrow:
 def _parse(text: str, names: list[str], separator: str, on_ragged_row: Any) -> Arrow:
     import pyarrow.csv
 
-    data = text.encode(errors="replace")
-    quote = separator != WHOLE_LINES and '"'
+    data, quote = text.encode(errors="replace"), separator != WHOLE_LINES and '"'
     types = {name: "string" if name.startswith("c") else "int64" for name in names}
     return pyarrow.csv.read_csv(
         pyarrow.py_buffer(data),

@@ -1,25 +1,22 @@
-"""Works out how a column usually spells its times, and whether 01/02/2024 is in January or February."""
+"""Works out how a column usually spells its times."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from contextlib import suppress
-from dataclasses import asdict, dataclass
-from datetime import date
-from statistics import median_low
+from dataclasses import dataclass
+from functools import lru_cache
 
 from calltide.errors import CalltideError
 from calltide.readers import rules
-from calltide.readers.samples import Samples
-from calltide.readers.vocabulary import COUNTS, PACKED_TIMES, PATTERN_PIECES
+from calltide.readers.options import ReadOptions
+from calltide.readers.samples import Look, Samples
+from calltide.readers.tables import Table, spread
+from calltide.readers.vocabulary import COUNTS, PATTERN_PIECES, words_in
 
 DAY_FIRST, MONTH_FIRST = "day first", "month first"
-Dates = set[tuple[int, ...]]  # The three fields of dates in which either of the first two may be the day.
-_UNIX_SECONDS = (6e8, 4.2e9)  # 1989 to 2103
-_SHORTEST_RUN = 5
+_UTC_NAMES = re.compile(r"(Etc/)?(UTC|UCT|GMT[-+]?0?|Z|Zulu|Universal|Greenwich)", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Spelling:
     """The values that usual_times.sql, spelled_times.sql and instants.sql take."""
 
@@ -40,53 +37,86 @@ class Spelling:
     zone: str | None = None
 
     def apply(self, rows: str, role: str) -> str:
-        count = COUNTS.get(self.count or "", {})
-        values = asdict(self) | {"unit_us": count.get("unit_us"), "origin": count.get("origin")}
-        return rules.apply(rows, "usual_times", "spelled_times", "instants", role=role, **values)
+        values = vars(self) | COUNTS.get(self.count or "", {"unit_us": None, "origin": None})
+        strays = "no_strays" if self.is_typed else "spelled_times"
+        return rules.apply(rows, "usual_times", strays, "instants", role=role, **values)
 
 
-def spelling_of(texts: list[str], given: str | None, order: str | None, samples: Samples) -> Spelling:
-    """From a sample of the column, or from the user's --time-format."""
-    count = given if given in COUNTS else None
-    if not given and samples.usual_shape(texts) == "number":
-        count = _count_of(texts, samples)
-    if count:
-        return Spelling(count=count, stated_s=0 if COUNTS[count]["is_utc"] else None)
-    pattern, suffix = given, ""
-    order = order_in(given) or order
-    if not given:
-        dated = [
-            text for text, look in zip(texts, samples.looks(texts), strict=True) if look.shape == "moment"
-        ]
-        found = Counter(
-            (pattern_of(text, order), re.sub(r"^.*?([-+][\d:]+|)$", r"\1", text)) for text in dated
-        )
-        pattern, suffix = max(found, key=found.__getitem__, default=(None, ""))
-        # With a field or a word left over, or without an order, the pattern would not agree with the grammar.
-        left_over = re.sub("%.|(Z|UTC|GMT)$|(?<=%d)T", "", pattern or "")
-        if re.search(r"\w", left_over) or re.search("%d.+%d" if order else "%d.+%[dm]", pattern or ""):
-            pattern = None
-    lacks_year = bool(given and not re.search("%[YyGcx]", given))
-    pattern = f"%Y {given}" if lacks_year else pattern
-    is_zoned = bool(pattern and "%z" in pattern)
-    return Spelling(
-        lacks_year=lacks_year,
-        packed_digits=len(given) if given and re.fullmatch("(%[dmHMS])+", given) else 0,
-        pattern=pattern and re.sub(" +", " ", pattern.replace("%z", "")),
-        zoned_pattern=pattern if is_zoned else None,
-        offset_width=len(suffix) if pattern and pattern.endswith("%z") else 0,
-        stated_s=0 if pattern and re.search("(?<!%)(Z|UTC|GMT)$", pattern) else None,
-        day_first=None if order is None else order == DAY_FIRST,
-        is_order_given=bool(given),
+def time_sample(table: Table, columns: list[int]) -> list[str]:
+    if len(columns) == 1:
+        return table.sample(columns[0])
+    digits, pairs = _clock_digits(table, columns, None), ([row[c] for c in columns] for row in table.records)
+    return spread(
+        [f"{day.removesuffix(' 00:00:00')} {clock.zfill(digits)}" for day, clock in pairs if day and clock]
     )
 
 
-def order_in(pattern: str | None) -> str | None:
-    both = re.match("(?!%[Yy]).*?%-?([dm]).*%-?[dm]", pattern or "")
-    return None if not both else DAY_FIRST if both[1] == "d" else MONTH_FIRST
+def _clock_digits(table: Table, columns: list[int], given: str | None) -> int:
+    numbers = [clock for column in columns[1:] for clock in table.values[column] if clock.isdigit()]
+    if len(numbers) * 2 <= len(table.values[columns[-1]]):
+        return 0
+    return 6 if ("%S" in given if given else max(map(len, numbers)) > 4) else 4
 
 
-def pattern_of(text: str, order: str | None) -> str:
+def spelling_of(
+    table: Table, columns: list[int], options: ReadOptions, order: str | None, samples: Samples
+) -> Spelling:
+    kind = table.type_of(columns[0]) if len(columns) == 1 else "VARCHAR"
+    is_written_in_utc = bool(_UTC_NAMES.fullmatch(options.input_timezone or ""))
+    zone = options.timezone or (None if is_written_in_utc else options.input_timezone)
+    found = Spelling(is_typed=True)
+    if not kind.startswith("TIMESTAMP"):
+        look = samples.look(time_sample(table, columns))
+        usual = table.format.time_format if look.shape == "number" else None
+        found = spelling_of_texts(look, options.time_format or usual, order)
+        found.is_typed = bool(found.count) and kind != "VARCHAR"
+    elif "ZONE" in kind or "TZ" in kind:
+        own, found.stated_s = table.arrow_type(columns[0]).tz or "UTC", 0
+        if offset := re.fullmatch(r"([-+])(\d\d):?(\d\d)", own):
+            found.stated_s = int(offset[1] + "60") * (int(offset[2]) * 60 + int(offset[3]))
+        elif not _UTC_NAMES.fullmatch(own):
+            zone = zone or own
+    says_utc = table.format.utc or bool({"utc", "gmt"} & {*words_in(table.label(columns[-1]))})
+    found.is_utc = is_written_in_utc if options.input_timezone else says_utc
+    found.has_clock, found.clock_digits = len(columns) > 1, _clock_digits(table, columns, options.time_format)
+    if found.count != "seconds" and not found.lacks_year:  # A zone's rules need the date.
+        found.written_zone, found.zone = options.input_timezone or zone, zone
+    return found
+
+
+def spelling_of_texts(look: Look, given: str | None, order: str | None) -> Spelling:
+    """From a sample of the column, or from the user's --time-format."""
+    if not given and look.complaint:
+        raise CalltideError(look.complaint)
+    if (count := given or look.counts_in) in COUNTS:
+        return Spelling(count=count, stated_s=0 if COUNTS[count]["counts_utc"] else None)
+    order = order_in(given) or order
+    found = Spelling(day_first=order == DAY_FIRST if order else None, is_order_given=bool(given))
+    pattern, offset = (given, "") if given else _usual_pattern(look, order)
+    if given:
+        found.lacks_year = not re.search("%[YyGcx]", given)
+        found.packed_digits = len(given) if re.fullmatch("(%[dmHMS])+", given) else 0
+    if pattern := "%Y " * found.lacks_year + pattern:
+        found.pattern = re.sub(" +", " ", pattern.replace("%z", ""))
+        found.zoned_pattern = pattern if "%z" in pattern else None
+        found.offset_width = len(offset) if pattern.endswith("%z") else 0
+        found.stated_s = 0 if re.search("(?<!%)(Z|UTC|GMT)$", pattern) else None
+    return found
+
+
+def _usual_pattern(look: Look, order: str | None) -> tuple[str, str]:
+    """With the offset that ends it. It is empty unless it is sure to agree with the grammar."""
+    votes = Counter(
+        (_pattern(text, order), "".join(re.findall(r"[-+][\d:]+$", text))) for text in look.moments
+    )
+    pattern, offset = max(votes, key=votes.__getitem__, default=("", ""))
+    is_left_over = re.search(r"\w", re.sub("%.|(Z|UTC|GMT)$|(?<=%d)T", "", pattern))
+    is_open = re.search("%d.+%d" if order else "%d.+%[dm]", pattern)
+    return "" if is_left_over or is_open else pattern, offset
+
+
+@lru_cache(maxsize=1024)
+def _pattern(text: str, order: str | None) -> str:
     """The strptime pattern of a time."""
     first, second = ("%m", "%d") if order == MONTH_FIRST else ("%d", "%m")
     text = text.replace("%", "%%")
@@ -95,75 +125,13 @@ def pattern_of(text: str, order: str | None) -> str:
     return text
 
 
-def _count_of(texts: list[str], samples: Samples) -> str:
-    """What numbers of this size must be counting."""
-    numbers = [look.number for look in samples.looks(texts) if look.number is not None]
-    typical = median_low([number for number in numbers if number > 0] or [0])
-    if 32_000 < min(numbers) <= max(numbers) < 60_000 and any(number % 1 for number in numbers):
-        return "excel"
-    for pattern, fields in PACKED_TIMES.items():
-        if (
-            typical >= 1e6
-            and len({*texts}) >= 10
-            and all(re.fullmatch(fields, t.zfill(len(pattern))) for t in texts)
-        ):
-            raise CalltideError(
-                f"times such as {texts[0]} look like a day and a time run together. If so, give "
-                f"--time-format '{pattern}'. Otherwise give --time-format seconds, or unix for Unix times."
-            )
-    if typical < 3e8:
-        return "seconds"
-    if all(re.fullmatch(r"\d[.,]\d{1,5}[Ee]\+\d+", text) for text in texts):
-        raise CalltideError(
-            f"a spreadsheet has rounded its times, as in {texts[0]}. Use the original export."
-        )
-    for name, count in COUNTS.items():
-        if name.startswith("unix") and _UNIX_SECONDS[0] < typical * count["unit_us"] / 1e6 < _UNIX_SECONDS[1]:
-            return name
-    raise CalltideError(
-        f"times such as {typical:.0f} are no usual Unix time. Give --time-format as one of "
-        f"{', '.join(COUNTS)}, or as a pattern such as '%y%m%d%H%M%S'."
-    )
-
-
-def open_dates(texts: list[str], samples: Samples) -> Dates:
-    return {tuple(look.open_date) for look in samples.looks(texts) if look.open_date}
-
-
-def proven_orders(dates: Dates) -> set[str]:
-    """Both, if the dates contradict each other."""
-    return {DAY_FIRST if a > 12 else MONTH_FIRST for a, b, _ in dates if min(a, b) <= 12 < max(a, b) <= 31}
-
-
-def settle_orders(columns: list[Dates], earlier: Iterable[str]) -> list[tuple[str, str] | None]:
-    """For each column of dates, its order and what settles that; None if nothing does.
-
-    The best evidence is a day above 12 in the column itself, and then one in the other files. Failing both,
-    a log that covers a run of days is far likelier than one that covers the same day of each month.
-    """
-    own = [proven_orders(dates) for dates in columns]
-    proven = {*earlier, *(min(orders) for orders in own if len(orders) == 1)}
-    runs = [order for order in (DAY_FIRST, MONTH_FIRST) if _is_run(set().union(*columns), order)]
-    shared = (min(proven), "the other files") if len(proven) == 1 else None
-    if not proven and len(runs) == 1:
-        shared = (runs[0], "the dates making a run of days")
-    return [
-        (min(orders), "a day above 12") if orders else shared if dates else None
-        for dates, orders in zip(columns, own, strict=True)
-    ]
-
-
-def _is_run(dates: Dates, order: str) -> bool:
-    days = set()
-    for a, b, year in dates:
-        with suppress(ValueError):
-            days.add(date(year, b, a) if order == DAY_FIRST else date(year, a, b))
-    return len(days) >= _SHORTEST_RUN and (max(days) - min(days)).days < 2 * len(days)
+def order_in(pattern: str | None) -> str | None:
+    both = re.match("(?!%[Yy]).*?%-?([dm]).*%-?[dm]", pattern or "")
+    return None if not both else DAY_FIRST if both[1] == "d" else MONTH_FIRST
 
 
 def unclear_order(example: str) -> str:
-    choices = [pattern_of(example, order) for order in (DAY_FIRST, MONTH_FIRST)]
     return (
-        f"the dates do not settle whether the day or the month comes first, as in {example!r}. "
-        f"Give --time-format {choices[0]!r} or --time-format {choices[1]!r}."
+        f"the dates do not settle whether the day or the month comes first, as in {example!r}. Give "
+        f"--time-format {_pattern(example, DAY_FIRST)!r} or --time-format {_pattern(example, MONTH_FIRST)!r}."
     )

@@ -14,7 +14,7 @@ class Format:
     """An entry of formats.toml, which explains the fields."""
 
     name: str
-    columns: dict[str, str | list[str]]
+    columns: dict[str, str]
     needs: list[str] = field(default_factory=list)
     layout: list[str] = field(default_factory=list)
     optional: list[str] = field(default_factory=list)
@@ -38,13 +38,13 @@ NO_FORMAT = Format("", {})
 _VOCABULARY = _load("vocabulary.toml")
 _VALUES, _TIMES = _VOCABULARY["values"], _VOCABULARY["times"]
 COLUMN_NAMES: dict[str, list[str]] = _VOCABULARY["columns"]
+CELL_NAMES: dict[str, list[str]] = _VOCABULARY["cells"]
 LIST_NAMES: dict[str, list[str]] = _VOCABULARY["lists"]
 FILE_NAMES: dict[str, str] = _VOCABULARY["file_names"]
 VAGUE_NAMES: list[str] = _VOCABULARY["vague"]["names"]
 BILL_NAMES: list[str] = _VOCABULARY["bills"]["names"]
 BLANK = set(_VALUES["blank"])
 COUNTS: dict[str, dict[str, Any]] = _TIMES["counts"]
-PACKED_TIMES: dict[str, str] = _TIMES["packed"]
 PATTERN_PIECES: list[list[str]] = _TIMES["pattern_pieces"]
 _UNITS = {name: float(seconds) for seconds, names in _VOCABULARY["units"].items() for name in names}
 _NOTES = "|".join([*_UNITS, "utc", "gmt", "local", "unix", "epoch", "hhmmss", "mmss"])
@@ -58,6 +58,7 @@ _MONTHS = {
 SPELLINGS = _VOCABULARY["words"] | _VALUES
 SPELLINGS["withheld"] = "{0}({1}){0}".format(_VALUES["around_withheld"], "|".join(_VALUES["withheld"]))
 SPELLINGS |= {"month_names": list(_MONTHS), "month_numbers": list(_MONTHS.values())}
+SPELLINGS |= {"count_names": list(COUNTS), "count_units_us": [each["unit_us"] for each in COUNTS.values()]}
 SPELLINGS |= {"zone_names": list(_TIMES["zones"]), "zone_hours": list(_TIMES["zones"].values())}
 
 
@@ -79,6 +80,7 @@ def stem(name: str) -> str:
     return re.sub(f"( in)? ({_NOTES})$", "", words).replace(" ", "")
 
 
+@lru_cache(maxsize=4096)
 def unit_of(name: str) -> float:
     """Seconds in the unit that a duration column's name ends in."""
     return 1 if ":" in name else _UNITS.get("".join(words_in(name)[-1:]), 1)

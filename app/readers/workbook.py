@@ -1,7 +1,8 @@
-"""Excel workbooks as numbered rows of cells."""
+"""Excel workbooks as rows of cells."""
 
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -9,8 +10,8 @@ from typing import Any
 
 from calltide.errors import CalltideError
 from calltide.readers import limits
-from calltide.readers.text import Row
 
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, UnicodeError)
 _REMEDY = "Save the calls as CSV, which has no limit."
 
 
@@ -54,8 +55,8 @@ def _check_extent(sheet: Any) -> None:
         )
 
 
-def sheets(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
-    """The name and rows of each sheet that is not empty."""
+def sheets(path: Path) -> Iterator[tuple[str, Iterator[list[str]]]]:
+    """The name and rows of each sheet."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -63,11 +64,7 @@ def sheets(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
             for name in book.sheet_names:
                 sheet = book.get_sheet_by_name(name, load_merged_cells=False)
                 limits.enforce_columns(sheet.width)
-                if sheet.height:
-                    yield (
-                        name,
-                        ((n, [_as_text(v) for v in row]) for n, row in enumerate(sheet.iter_rows(), 1)),
-                    )
+                yield name, (list(map(_as_text, row)) for row in (sheet.iter_rows() if sheet.height else []))
     except CalamineError as error:
         raise CalltideError(f"the workbook cannot be opened ({error}). Save the calls as CSV.") from error
 
@@ -80,4 +77,4 @@ def _as_text(value: Any) -> str:
         return str(value.total_seconds())
     if isinstance(value, datetime) and value.year <= 1900:
         return str(value.time())
-    return re.sub("^'(.*)'$", r"\1", str(value))
+    return str(value)

@@ -1,6 +1,7 @@
--- A cell of a file that goes beside the log. It is NULL if it is blank.
+-- A cell of a file that goes beside the log, which is NULL if it is blank. The rules for times and decimals can follow.
 select
     line,
-    place,
-    if(list_contains($blank, lower(trim(list_id))), null, trim(list_id)) as id
+    if(list_contains($blank, lower(trim(list_id))), null, trim(list_id)) as id,
+    id as list_cell,
+    '' as list_clock
 from previous

@@ -1,5 +1,7 @@
--- What a sample of cells looks like, after spelled_times.sql. It shows which columns hold times, and how.
+-- What each text of a sample looks like, after spelled_times.sql.
 select
+    sample,
+    place,
     text,
     case
         when regexp_full_match(text, '-?\d{1,20}([.,]\d*)?([Ee]\+?\d\d?)?') then replace(text, ',', '.')::double
@@ -10,5 +12,11 @@ select
         when _hour is not null and _clock.before || _clock.after = '' then 'clock'
     end as shape,
     if(_spelled is null, coalesce(number % 60 <> 0, false), _second <> 0) as has_seconds,
-    if(_is_open, [_a, _b, _year], null) as open_date
+    coalesce(_is_open, false) as is_open,  -- Either of the fields a and b may be the day,
+    case
+        when _is_open and least(_a, _b) <= 12 and greatest(_a, _b) between 13 and 31 then if(_a > 12, 'day first', 'month first')
+    end as proven_order,  -- unless one is above 12.
+    _a as a,
+    _b as b,
+    _year as year
 from previous

@@ -1,0 +1,39 @@
+"""Queries over the cells of whole files. The engine runs them, on this machine or on a cluster."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from calltide.database.quoting import literal, parquet_rows
+from calltide.database.session import Connection
+from calltide.readers import containers, rules
+from calltide.readers.tables import Table
+
+Run = Callable[[Callable[[Connection, Any], Any], list[Any]], list[Any]]
+# Compression and large dictionaries cost more than they save in a file that is soon deleted.
+_PLAIN = "compression uncompressed, dictionary_size_limit 0, parquet_version v2"
+
+
+class Scan(NamedTuple):
+    """One query of `cells`, over tables that are alike. Its rows may be kept in a file."""
+
+    alike: list[Table]
+    columns: list[int]
+    query: str
+    path: Path | None = None
+
+
+def fetch(con: Connection, scan: Scan) -> list[Any]:
+    with containers.cells(con, scan.alike, scan.columns) as cells:
+        return con.execute(f"with cells as ({cells}) from ({scan.query})").fetchall()
+
+
+def parse(con: Connection, scan: Scan) -> tuple[str, list[Any]]:
+    """A query for the parsed rows, and their tallies."""
+    with containers.cells(con, scan.alike, scan.columns) as cells:
+        query = f"with cells as ({cells}) from ({scan.query})"
+        if scan.path:
+            con.execute(f"copy ({query}) to {literal(scan.path)} ({_PLAIN})")
+            query = f"from {parquet_rows([scan.path])}"
+        tallies = con.execute(rules.apply(query, "tallies")).fetchall()
+    return f"select columns(lambda name: not name ^@ 'tally_') from ({query})", tallies
