@@ -66,10 +66,12 @@ def still_calling(name: str, n_logs: int, is_labelled: bool = False, **options: 
         with planted_study(planting.plant(seed, **options), is_labelled) as con:
             found.append(trials.still_calling(con))
     aucs, verdicts = [each.auc for each in found], Counter(each.verdict for each in found)
+    warnings = [each.warning_auc for each in found]
     is_foretold = "decline_days" in options
     return Result(
         f"{name}, {n_logs} logs",
-        f"still calling: AUC {np.mean(aucs):.3f} ± {sem(aucs):.3f}; verdicts {dict(verdicts)}",
+        f"still calling: AUC {np.mean(aucs):.3f} ± {sem(aucs):.3f},"
+        f" among like habits {np.mean(warnings):.3f} ± {sem(warnings):.3f}; verdicts {dict(verdicts)}",
         "always ranked" if is_foretold else "ranked at most once",
         verdicts["ranked"] == n_logs if is_foretold else verdicts["ranked"] <= 1,
     )

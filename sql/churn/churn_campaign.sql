@@ -9,6 +9,7 @@ select
     size.n_at_random,  -- How many would churn of as many taken at random from those still calling.
     size.n_at_random_low,  -- Lower end of the 95% range for that count.
     size.n_at_random_high,  -- Its upper end.
+    size.n_by_habit,  -- How many would of as many picked only by how often and how lately they call. Without labels, that beats chance even if people leave at random.
     size.n_people  -- Subscribers at the test cut-off on whom the expectation rests.
 from (select unnest(study.campaign) as size from internal.churn_study)
 order by size.n_targeted

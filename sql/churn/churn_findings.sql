@@ -53,19 +53,24 @@ sentences as (
 
     union all
     select 1, 'churn_verdict', format(
-        '{} Of {:,} at the test cut-off, {:,} {}{}.',
+        'Subscribers who are still calling {}. Of {:,} at the test cut-off, {:,} {}{}.',
         case still_calling_verdict
-            when 'ranked' then 'Subscribers who are still calling can be ranked by their risk of leaving.'
-            when 'habit' then 'Subscribers who are still calling show no clear warning of leaving: the model ranks them about as well as their habit of calling does, which works even if people leave at random.'
-            when 'chance' then 'Subscribers who are still calling cannot be ranked: the model did no better than chance, so do not rely on their scores.'
-            else 'Subscribers who are still calling cannot be ranked with confidence: too few of them left, or stayed, to test the scores.'
+            when 'ranked' then 'can be ranked by their risk of leaving'
+            when 'habit' then 'cannot be ranked beyond their habit of calling, and show no clear warning of leaving'
+            when 'chance' then 'cannot be ranked: the model did no better than chance, so do not rely on their scores'
+            else 'cannot be ranked with confidence: too few of them left, or stayed, to test the scores'
         end,
         calling.n_people, n_churners, outcome,
-        if(still_calling_verdict = 'too_few', '', format(
-            ', and the AUC was {:.2f} ({:.2f} to {:.2f}), against {}',
-            auc, auc_low, auc_high,
-            if(n_labels > 0 or still_calling_verdict = 'chance', '0.50 for guessing', format('{:.2f} from habit alone', habit_auc))
-        ))
+        case
+            when still_calling_verdict = 'too_few' then ''
+            when n_labels > 0 or still_calling_verdict = 'chance' then format(
+                ', and the AUC was {:.2f} ({:.2f} to {:.2f}), against 0.50 for guessing', auc, auc_low, auc_high
+            )
+            else format(
+                '. Among people with like habits the AUC was {:.2f} ({:.2f} to {:.2f}), against 0.50 for guessing. Across habits it was {:.2f} ({:.2f} to {:.2f}), but light callers fall silent more even if people leave at random, and habit alone gives {:.2f}',
+                warning_auc, warning_auc_low, warning_auc_high, auc, auc_low, auc_high, habit_auc
+            )
+        end
     )
     from facts
     join churn_segments as calling using (feature_set)
@@ -84,7 +89,11 @@ sentences as (
         'Of the {:,} highest scores among those still calling, about {:,.0f} ({:,} to {:,}) are expected to {}, against {:,.0f} ({:,} to {:,}) of as many taken at random{}.',
         n_targeted, size.n_expected, n_expected_low, n_expected_high, if(n_labels > 0, 'leave', 'fall silent'),
         n_at_random, n_at_random_low, n_at_random_high,
-        if(still_calling_verdict = 'habit', ', but largely because they seldom call', '')
+        case
+            when still_calling_verdict = 'habit' then ', but largely because they seldom call: they may be no likelier to leave'
+            when n_labels = 0 then format(', though habit alone would pick {:,.0f}, and only the lead over that is a warning of leaving', n_by_habit)
+            else ''
+        end
     )
     from facts, (from churn_campaign order by abs(ln(10 * n_targeted / (select max(n_targeted) from churn_campaign))), n_targeted limit 1) as size
     where still_calling_verdict in ('ranked', 'habit')

@@ -7,17 +7,13 @@ with sizes as (
     from churn_measures
     where role = 'test'
     group by segment
-),
-
-own as (
-    select * from churn_estimates where baseline is null
 )
 
 select
     segments.segment,  -- still_calling, or gone_quiet: their silence at the cut-off was already unusual for them.
     feature_set,  -- The feature set, as in churn_metrics.
     position,  -- Its place there.
-    any_value(value) filter (metric = 'auc') as auc,  -- Chance that a churner of the segment scores above one of it who stays. 0.5 is guessing.
+    any_value(value) filter (metric = 'auc') as auc,  -- Chance that a churner of the segment scores above one of it who stays. 0.5 is guessing. Without labels, habit raises it: see warning_auc in churn_verdict.
     any_value(low) filter (metric = 'auc') as auc_low,  -- Lower end of its interval.
     any_value(high) filter (metric = 'auc') as auc_high,  -- Upper end of its interval.
     any_value(value) filter (metric = 'lift_top_10pct') as lift_top_10pct,  -- Churn rate in the segment's top 10% of scores over its overall rate. 1 is guessing.
@@ -28,6 +24,6 @@ select
 from (values ('still_calling'), ('gone_quiet')) as segments (segment)
 cross join (select feature_set, position from churn_metrics)
 left join sizes using (segment)
-left join own using (segment, feature_set)
+left join churn_estimates using (segment, feature_set)
 group by segments.segment, feature_set, position
 order by segment desc, position

@@ -1,6 +1,7 @@
 -- One row: whether churn could be predicted, among everyone and among those still calling, and what helped.
 -- Where silence defines churn, light callers seem to churn more even if people leave at random. So a ranking counts as
--- a warning only if it clearly beats a model of habit, which knows only how often and how lately each person calls.
+-- a warning only if it holds among people of like habit: those in the same twentieth by a model that knows only how often
+-- and how lately each calls. That model misses a little of habit, so the interval must clear 0.52.
 -- build: table
 with model as (
     select * from churn_metrics order by position desc limit 1
@@ -20,12 +21,14 @@ gains as (
     where auc.metric = 'auc' and ap.metric = 'average_precision'
 ),
 
-over_habit as (
+habit as (
     select
-        any_value(value) filter (metric = 'auc') as gain,
-        bool_or(low > 0 and value >= if(metric = 'auc', 0.02, 0.05)) as is_clear
+        any_value(value) filter (feature_set = 'habit') as habit_auc,
+        any_value(value) filter (feature_set = 'warning') as warning_auc,
+        any_value(low) filter (feature_set = 'warning') as warning_auc_low,
+        any_value(high) filter (feature_set = 'warning') as warning_auc_high
     from churn_estimates
-    where baseline = 'habit' and metric in ('auc', 'average_precision')
+    where metric = 'auc'
 ),
 
 still_calling as (
@@ -33,13 +36,12 @@ still_calling as (
         case
             when least(n_churners, n_people - n_churners) < (select fewest from churn_sample) then 'too_few'
             when auc_low <= 0.5 then 'chance'
-            when exists (from given_churn) or is_clear then 'ranked'
+            when exists (from given_churn) or warning_auc_low > 0.52 then 'ranked'
             else 'habit'
-        end as verdict,
-        auc - gain as habit_auc
+        end as verdict
     from churn_segments
     semi join model using (feature_set)
-    left join over_habit on true
+    cross join habit
     where segment = 'still_calling'
 ),
 
@@ -58,7 +60,10 @@ select
         else 'chance'
     end as verdict,  -- For everyone at the test cut-off: ranked or chance. Or why churn was skipped: too_short, collapsed, too_few_churners or too_few_stayers.
     (select verdict from still_calling) as still_calling_verdict,  -- For those still calling: ranked; habit, if no better than by habit; chance; or too_few to tell.
-    (select habit_auc from still_calling) as habit_auc,  -- The AUC among them of the model of habit.
+    habit_auc,  -- The AUC among them of the model of habit.
+    warning_auc,  -- The full model's AUC among those of them with like habits. About 0.5 where people leave at random, however seldom they call.
+    warning_auc_low,  -- Lower end of its 95% interval.
+    warning_auc_high,  -- Its upper end.
     (select feature_set from model) as feature_set,  -- The feature set behind the scores.
     (select if(study.uses_rpis, verdict, 'left_out') from gains, churn_study where feature_set = 'rpi') as rpi_verdict,  -- What RPI features do to the ranking: improve, sharpen (its top only), unclear, harm, or left_out in training.
     (
@@ -69,4 +74,4 @@ select
     n_collapsed as n_collapsed_days,  -- Logged days at the end that are left out, because the whole log falls away in them.
     n_expected,  -- Churners that the model expected at the test cut-off.
     abs(n_expected - test_churners) > greatest(3 * sqrt(test_churners), 0.15 * test_churners) as has_drift  -- Whether that is clearly not how many there were.
-from churn_span, churn_sample, expectation
+from churn_span, churn_sample, expectation, habit

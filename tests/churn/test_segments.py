@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
+from sklearn.metrics import roc_auc_score
 
 from calltide.udf.churn.campaign import campaigns
+from calltide.udf.churn.evaluation import beyond_habit
+from calltide.udf.churn.scorecard import probability
 from tests.churn.planting import FIRST_DAY, WINDOW, plant, split, write_labels
 from tests.churn.trials import findings, still_calling
 
@@ -57,9 +60,20 @@ def light():
 
 def test_light_callers_who_quit_at_random_show_no_warning(study, light):
     con = study(light.log)
-    assert still_calling(con).verdict == "habit"
+    found = still_calling(con)
+    assert found.verdict == "habit" and found.warning_auc_low < 0.5 < found.warning_auc_high < found.auc_low
+    assert f"with like habits the AUC was {found.warning_auc:.2f}" in findings(con)["churn_verdict"]
     assert "no clear warning" in findings(con)["churn_verdict"]
     assert "because they seldom call" in findings(con)["campaign"]
+
+
+def test_knowing_habits_a_little_better_is_no_warning():
+    rng = np.random.default_rng(0)
+    truth = rng.normal(-3, 1.5, 20_000)
+    churned, habit = rng.random(len(truth)) < probability(truth), truth + rng.normal(0, 0.05, len(truth))
+    error = np.sqrt(1 / 12 / churned.sum())
+    assert roc_auc_score(churned, truth) > 0.8
+    assert roc_auc_score(churned, beyond_habit(truth, habit)) == pytest.approx(0.5, abs=3 * error)
 
 
 def test_with_their_true_dates_they_cannot_be_ranked_at_all(study, light, tmp_path):
@@ -84,7 +98,7 @@ def declined(study, declining):
 
 def test_a_gradual_decline_is_found(declined):
     found = still_calling(declined)
-    assert found.verdict == "ranked" and found.auc_low > 0.8
+    assert found.verdict == "ranked" and found.auc_low > 0.8 and found.warning_auc_low > 0.55
     assert "still calling can be ranked" in findings(declined)["churn_verdict"]
 
 
@@ -99,6 +113,11 @@ def test_the_campaign_foretells_what_happens_after_the_log(declined, declining):
     top = sizes.loc[100]
     assert top.n_expected_low <= sum(who not in returned for (who,) in ranked[:100]) <= top.n_expected_high
     assert top.n_expected > top.n_at_random_high
+
+    leaves = dict(zip(declining.numbers, (declining.left >= 50) & (declining.left < 60), strict=True))
+    leavers = np.array([leaves[who] for (who,) in ranked])
+    assert 0 < top.n_expected - top.n_by_habit < leavers[:100].sum() - 100 * leavers.mean()
+    assert "habit alone would pick" in findings(declined)["campaign"]
 
 
 def test_the_segments_add_up(declined):
@@ -115,7 +134,9 @@ def test_the_range_of_a_campaign_covers_what_happens():
     for _ in range(150):
         odds = rng.normal(-2.5, 1, (2, 600))
         churned = rng.random(odds.shape) < 1 / (1 + np.exp(-odds))
-        top = next(size for size in campaigns(odds[0], churned[0], 600, rng) if size.n_targeted == 100)
+        top = next(
+            size for size in campaigns(odds[0], odds[0], churned[0], 600, rng) if size.n_targeted == 100
+        )
         covered.append(
             top.n_expected_low <= churned[1, np.argsort(-odds[1])[:100]].sum() <= top.n_expected_high
         )

@@ -80,7 +80,8 @@ def auc(con, feature_set="rpi"):
 def still_calling(con, feature_set=None):
     """The segment's row of churn_segments for the full model, or another, with the verdict."""
     sql = """
-        select s.*, still_calling_verdict as verdict from churn_segments as s, churn_verdict as v
+        select s.*, still_calling_verdict as verdict, columns('^warning_auc')
+        from churn_segments as s, churn_verdict as v
         where segment = 'still_calling' and s.feature_set = coalesce(?, v.feature_set)
     """
     return con.execute(sql, [feature_set]).df().iloc[0]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from calltide.udf.churn.metrics import mid_ranks
 from calltide.udf.types import Floats, Ints
 
 MOST_CATEGORIES = 30
@@ -73,7 +74,7 @@ def learn_coding(attribute: Attribute, values: Values, subscriber_id: Ints, wind
     known = np.sort(values.quantity[~np.isnan(values.quantity)])
     known = known if len(known) else np.zeros(1)
     grid = np.unique(np.quantile(known, _QUANTILES, method="nearest"))
-    ranks = (np.searchsorted(known, grid) + np.searchsorted(known, grid, "right")) / (2 * len(known))
+    ranks = mid_ranks(known, grid)
     of_people = values.category[np.unique(subscriber_id, return_index=True)[1]]
     names, counts = np.unique(of_people[of_people != ""], return_counts=True)
     common = [names[i] for i in np.argsort(-counts, kind="stable") if counts[i] >= FEWEST_PEOPLE]

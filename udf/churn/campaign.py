@@ -21,20 +21,23 @@ class Campaign(NamedTuple):
     n_at_random: float
     n_at_random_low: int
     n_at_random_high: int
+    n_by_habit: float
 
 
-def campaigns(odds: Floats, churned: Bools, n_now: int, rng: np.random.Generator) -> list[Campaign]:
-    """A campaign of each round size, and one of all `n_now`. `odds` and `churned` are those of the test."""
+def campaigns(
+    odds: Floats, habit: Floats, churned: Bools, n_now: int, rng: np.random.Generator
+) -> list[Campaign]:
+    """A campaign of each round size, and one of all `n_now`. The arrays are those of the test cut-off."""
     if not churned.any() or not n_now:
         return []
-    ranking, n_then, n_churned = Ranking(odds, churned), len(churned), int(churned.sum())
+    rankings = Ranking(odds, churned), Ranking(habit, churned)
+    n_then, n_churned = len(churned), int(churned.sum())
     rows = []
     for size in [*(size for size in _SIZES if size < n_now), n_now]:
         top = min(max(round(size / n_now * n_then), _FEWEST_PEOPLE), n_then)
-        found = ranking.share_found(np.array([top / n_then]))[0] * n_churned
-        rows.append(
-            Campaign(size, top, *_forecast(size, found, top, rng), *_forecast(size, n_churned, n_then, rng))
-        )
+        found, by_habit = (each.share_found(np.array([top / n_then]))[0] * n_churned for each in rankings)
+        expected, at_random = _forecast(size, found, top, rng), _forecast(size, n_churned, n_then, rng)
+        rows.append(Campaign(size, top, *expected, *at_random, size * by_habit / top))
     return rows
 
 

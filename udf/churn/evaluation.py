@@ -7,12 +7,13 @@ import numpy as np
 
 from calltide.udf.churn.cases import Cases
 from calltide.udf.churn.features import FEATURE_SETS, FEATURES, LEVELS
-from calltide.udf.churn.metrics import METRICS, Ranking, bootstrap, least_balanced_error
+from calltide.udf.churn.metrics import METRICS, Ranking, bootstrap, least_balanced_error, mid_ranks
 from calltide.udf.churn.scorecard import probability
 from calltide.udf.types import Bools, Floats
 
 RESAMPLES = 400
 _FEWEST = 3  # Churners, and stayers, for a segment to be measured.
+_HABIT_BANDS = 20
 _Z = 1.959964
 _LIFT_SHARES = np.r_[1:10, 10:101:5] / 100
 _SCORE_EDGES = np.array([0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9])
@@ -68,12 +69,13 @@ def evaluate(
 ) -> Evaluation:
     """Judge the log odds that each feature set's model gave, and set the last against the model of habit."""
     churned, calling = test.has_churned, test.is_still_calling
+    of_calling, of_quiet = ({name: odds[name][own] for name in odds} for own in (calling, ~calling))
+    warning = beyond_habit([*of_calling.values()][-1], habit[calling])
+    of_calling |= {"habit": habit[calling], "warning": warning}
     estimates = [
-        *_estimates(None, odds, list(pairwise(odds)), churned, np.ones_like(calling), rng),
-        *_estimates(
-            "still_calling", odds | {"habit": habit}, [("habit", [*odds][-1])], churned, calling, rng
-        ),
-        *_estimates("gone_quiet", odds, [], churned, ~calling, rng),
+        *_estimates(None, odds, churned, rng),
+        *_estimates("still_calling", of_calling, churned[calling], rng),
+        *_estimates("gone_quiet", of_quiet, churned[~calling], rng),
     ]
     lift = [
         LiftPoint(name, top, found)
@@ -84,19 +86,26 @@ def evaluate(
     return Evaluation(estimates, lift, calibration, _feature_stats(features, churned))
 
 
+def beyond_habit(odds: Floats, habit: Floats) -> Floats:
+    """Each person's place, from 0 to 1, among people of like habit, by how far their odds exceed habit's.
+
+    Light callers fall silent more often even where everyone leaves at random. These places do not show that.
+    """
+    bands = np.searchsorted(np.sort(habit), habit) * _HABIT_BANDS // len(habit)
+    places = np.empty(len(habit))
+    for band in np.unique(bands):
+        excess = (odds - habit)[bands == band]
+        places[bands == band] = mid_ranks(np.sort(excess), excess)
+    return places
+
+
 def _estimates(
-    segment: str | None,
-    odds: dict[str, Floats],
-    pairs: list[tuple[str, str]],
-    churned: Bools,
-    people: Bools,
-    rng: np.random.Generator,
+    segment: str | None, odds: dict[str, Floats], churned: Bools, rng: np.random.Generator
 ) -> list[Estimate]:
-    """Each model's metrics among some people, and the gain of each pair's second model over its first."""
-    churned = churned[people]
+    """Each model's metrics in a segment. For everyone, also each model's gain over the one before."""
     if min(churned.sum(), (~churned).sum()) < _FEWEST:
         return []
-    rankings = [Ranking(scores[people], churned) for scores in odds.values()]
+    rankings = [Ranking(scores, churned) for scores in odds.values()]
     observed = [ranking.metrics()[0] for ranking in rankings]
     samples = np.array([observed, *bootstrap(rankings, churned, RESAMPLES, rng)])
     by_model = dict(zip(odds, samples.swapaxes(0, 1), strict=True))
@@ -109,6 +118,7 @@ def _estimates(
         ]
 
     own = [row for name, values in by_model.items() for row in rows(name, None, values)]
+    pairs = [] if segment else pairwise(odds)
     return own + [row for old, new in pairs for row in rows(new, old, by_model[new] - by_model[old])]
 
 

@@ -72,6 +72,11 @@ def bootstrap(rankings: list[Ranking], churned: Bools, replicas: int, rng: np.ra
     return results[:replicas]
 
 
+def mid_ranks(ordered: Floats, values: Floats) -> Floats:
+    """The share of `ordered` that lies below each value, with half of those equal to it."""
+    return (np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right")) / (2 * len(ordered))
+
+
 def least_balanced_error(values: Floats, churned: Bools) -> float:
     """The least mean of the two error rates that one threshold on `values` gives, either way round."""
     _, tie = np.unique(values, return_inverse=True)

@@ -58,7 +58,13 @@ def study_churn(cases: Cases, columns: Features, attributes: list[Attribute], fa
     rng = generator_for(facts.seed, "churn")
     return Study(
         evaluate(odds, fits[0].habit, test, features[cases.is_test], rng),
-        campaigns([*odds.values()][-1][calling], test.has_churned[calling], facts.n_still_calling, rng),
+        campaigns(
+            [*odds.values()][-1][calling],
+            fits[0].habit[calling],
+            test.has_churned[calling],
+            facts.n_still_calling,
+            rng,
+        ),
         verdicts,
         models,
         [point for model in models for point in curves(model, features)],

@@ -33,9 +33,11 @@ def campaign_chart(results: Results) -> Chart:
                 sizes.n_targeted, share, name, colour, error_y=charts.whiskers(share, low, high)
             )
         )
+    by_habit = sizes.n_by_habit / sizes.n_targeted
+    traces.append(charts.line(sizes.n_targeted, by_habit, "By habit alone", charts.ORANGE, "dot"))
     return Chart(
         "What a campaign would reach",
-        "Going by the test cut-off, with 95% ranges.",
+        "Going by the test cut-off, with 95% ranges. Light callers fall silent more, even if they stay.",
         rows,
         charts.figure(
             traces,
@@ -47,14 +49,20 @@ def campaign_chart(results: Results) -> Chart:
 
 def segment_chart(results: Results) -> Chart:
     rows = results.rows("""
-        select segment, feature_set, auc, auc_low, auc_high
-        from churn_segments
+        select * exclude (position)
+        from (
+            select segment, feature_set, position, auc, auc_low, auc_high from churn_segments
+            union all
+            select 'still_calling', 'warning', 9, warning_auc, warning_auc_low, warning_auc_high
+            from churn_verdict
+        )
         where auc is not null
         order by segment desc, position
     """)
+    names = FEATURE_SETS | {"warning": ("All, among like habits", BLUE)}
     traces = [
         charts.dots(
-            [FEATURE_SETS[name][0] for name in own.feature_set],
+            [names[name][0] for name in own.feature_set],
             own.auc,
             words(segment),
             colour,
@@ -65,7 +73,8 @@ def segment_chart(results: Results) -> Chart:
     ]
     return Chart(
         "How well each segment is ranked",
-        "The chance that a churner scores above someone who stays, with 95% intervals. Guessing gives 0.5.",
+        "The chance that a churner scores above someone who stays, with 95% intervals. Guessing gives 0.5,"
+        " and so does a model that knows only habits, among people with like habits.",
         rows,
         charts.figure(
             traces,
