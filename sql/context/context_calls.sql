@@ -1,87 +1,61 @@
--- Each subscriber's latest 20,000 calls as parallel lists: what was known at each call, and the gap that followed it.
--- made and taken name tables like sendings and incoming. Only gap_s and duration_s are from after a call's start.
--- build: inline table macro(made, taken)
-with timed as (
-    select
-        mine.subscriber_id,
-        mine.call_id,
-        mine.day,
-        mine.callee_id,
-        mine.duration_s,
-        epoch_us(mine.instant) as micros,
-        epoch(mine.started_at - mine.day::timestamp) as time_s,
-        epoch(mine.instant - theirs.instant) as called_ago_s,
-        theirs.caller_id = mine.callee_id as is_reply
-    from query_table(made) as mine
-    asof left join query_table(taken) as theirs
-        on mine.subscriber_id = theirs.subscriber_id and mine.call_id > theirs.call_id
+-- Each subscriber's latest 20,000 calls, and the calls that they took, as parallel lists in no order.
+-- people names some rows of context_people, and made and taken name tables like sendings and incoming.
+-- build: inline table macro(people, made, taken)
+with short as (from query_table(people) where n_calls <= 20000 and n_incoming <= 20000),
+
+-- A longer record is cut before it is listed. Of the calls taken, only the last before each call made matters.
+long as (from query_table(people) anti join short using (subscriber_id)),
+
+latest as materialized (
+    from query_table(made) semi join long using (subscriber_id)
+    qualify row_number() over (partition by subscriber_id order by call_id desc) <= 20000
 ),
 
-days as (
+-- Lists fill twice as fast from rows that come person by person.
+mine as (
     select
         subscriber_id,
-        day,
-        (sum(count(*)) over (own range interval 6 days preceding) - count(*))::bigint as n_in_days_before,
-        (sum(count(*)) over own - count(*))::bigint as n_before,
-        sum(count(*)) over (partition by subscriber_id)::bigint as n_calls
-    from query_table(made)
-    group by subscriber_id, day
-    window own as (partition by subscriber_id order by day)
+        list(call_id) as call_ids,
+        list(epoch_us(instant)) as micros,
+        list(day - date '1970-01-01') as days,
+        list((epoch_us(started_at) - epoch_us(day)) / 1e6) as times_s,
+        list(callee_id) as callee_ids,
+        list(duration_s) as durations_s
+    from (from query_table(made) semi join short using (subscriber_id) union all from latest order by subscriber_id)
+    group by subscriber_id
 ),
 
-described as (
-    select
-        *,
-        if(lead(day) over own = day, lead(micros) over own - micros, null) / 1e6 as gap_s,
-        if(lag(day) over own = day, micros - lag(micros) over own, null) / 1e6 as previous_gap_s,
-        if(lag(day, 2) over own = day, lag(micros) over own - lag(micros, 2) over own, null) / 1e6 as earlier_gap_s,
-        row_number() over own as place,
-        lag(callee_id) over own = callee_id and lag(day) over own = day as is_redial
-    from timed
-    window own as (partition by subscriber_id order by call_id)
-),
-
--- What came of their last 30 calls to the same number, and of their last 100 calls. Shares start from a twentieth.
-remembered as (
-    select
-        *,
-        place - n_before as n_today,
-        least(row_number() over same_callee - 1, 30) as n_same,
-        least(row_number() over lately - 1, 100) as n_lately,
-        (count(*) filter (gap_s < 30) over same_callee + 0.1) / (n_same + 2) as callee_at_once_share,
-        (count(*) filter (gap_s >= 30 and gap_s < 120) over same_callee + 0.1) / (n_same + 2) as callee_soon_share,
-        lag(gap_s) over same_callee as callee_last_gap_s,
-        (count(*) filter (gap_s < 15) over lately + 0.1) / (n_lately + 2) as lately_at_once_share,
-        (count(*) filter (gap_s >= 15 and gap_s < 60) over lately + 0.1) / (n_lately + 2) as lately_soon_share
-    from described
-    join days using (subscriber_id, day)
-    where place > n_calls - 20000
-    window
-        same_callee as (partition by subscriber_id, callee_id order by call_id rows between 30 preceding and 1 preceding),
-        lately as (partition by subscriber_id order by call_id rows between 100 preceding and 1 preceding)
+theirs as (
+    select subscriber_id, list(call_id) as call_ids, list(epoch_us(instant)) as micros, list(caller_id) as caller_ids
+    from (
+        from query_table(taken) semi join short using (subscriber_id)
+        union all
+        select called.*
+        from latest
+        asof join (from query_table(taken) semi join long using (subscriber_id)) as called
+            on latest.subscriber_id = called.subscriber_id and latest.call_id > called.call_id
+        order by subscriber_id
+    )
+    group by subscriber_id
 )
 
 select
     subscriber_id,
+    number,
     {
-        call_id: list(call_id),
-        gap_s: list(gap_s),
-        time_s: list(time_s),
-        left_s: list(86400 + 3600 * (select day_start_hour from settings) - time_s),
-        is_weekend: list(isodow(day) > 5 and has_real_dates()),
-        duration_s: list(duration_s),
-        previous_gap_s: list(previous_gap_s),
-        earlier_gap_s: list(earlier_gap_s),
-        n_today: list(n_today),
-        n_this_week: list(n_today + n_in_days_before),
-        redial_after_s: list(if(is_redial, previous_gap_s, null)),
-        called_ago_s: list(called_ago_s),
-        reply_after_s: list(if(is_reply, called_ago_s, null)),
-        callee_at_once_share: list(callee_at_once_share),
-        callee_soon_share: list(callee_soon_share),
-        callee_last_gap_s: list(callee_last_gap_s),
-        lately_at_once_share: list(lately_at_once_share),
-        lately_soon_share: list(lately_soon_share)
-    } as calls
-from remembered
-group by subscriber_id
+        tick_s: tick_s,
+        day_end_s: 86400 + 3600 * (select day_start_hour from settings),
+        has_weekends: has_real_dates(),
+        call_ids: mine.call_ids,
+        micros: mine.micros,
+        days: days,
+        times_s: times_s,
+        callee_ids: callee_ids,
+        durations_s: durations_s,
+        taken_ids: coalesce(theirs.call_ids, []),
+        taken_micros: coalesce(theirs.micros, []),
+        caller_ids: coalesce(caller_ids, [])
+    } as record
+from query_table(people)
+join mine using (subscriber_id)
+left join theirs using (subscriber_id)

@@ -10,9 +10,11 @@ from calltide.engine.catalog import define
 from calltide.engine.planning import with_inputs
 from calltide.udf.context import factors
 from calltide.udf.context.backfit import backfit, blank_model, gap_chances, rates_of
+from calltide.udf.context.calls import FIELDS, Record, calls_of
 from calltide.udf.context.cells import cells_of
-from calltide.udf.context.factors import FACTORS, TERMS, Calls, Grid, factors_of
+from calltide.udf.context.factors import FACTORS, TERMS, Grid, factors_of, layout_for
 from calltide.udf.context.held_out import gain
+from calltide.udf.context.shared import Sample
 from calltide.udf.registry import from_arrow
 from tests.context import callers
 from tests.support import shared_path
@@ -32,15 +34,15 @@ def fetch(con, sql):
 
 
 def covariates(build, rows):
-    con = build(rows, only="gaps", subscribers="all", day_start_hour=4)
+    con = build(rows, only="caller_profiles,subscriber_clocks", subscribers="all", day_start_hour=4)
     con.execute("set search_path = 'results.internal,results.main'")
-    for step in with_inputs(["context_calls", "sendings", "incoming"]):
-        if step.name in ("context_calls", "incoming"):
+    for step in with_inputs(["context_sample"]):
+        if step.name.startswith(("context", "incoming")):
             define(con, step)
-    sql = (
-        "select calls from context_calls('sendings', 'incoming') natural join subscribers where number = 'a'"
-    )
-    return from_arrow(con.sql(sql).to_arrow_table()["calls"].combine_chunks(), Calls)[0].in_order()
+    people = con.sql("from context_sample").to_arrow_table()["people"].combine_chunks()
+    [(a,)] = fetch(con, "select subscriber_id from subscribers where number = 'a'")
+    [record] = [record for record in from_arrow(people, list[Record])[0] if a not in record.callee_ids]
+    return calls_of(record).view(np.recarray)
 
 
 @pytest.fixture(scope="module")
@@ -89,6 +91,7 @@ def test_covariates_equal_a_plain_reading(rows, calls):
             "called_ago_s": ago,
             "reply_after_s": ago if caller == callee else np.nan,
             "callee_at_once_share": (np.sum(same < 30) + 0.1) / (len(same) + 2),
+            "callee_soon_share": (np.sum((same >= 30) & (same < 120)) + 0.1) / (len(same) + 2),
             "callee_last_gap_s": same[-1] if len(same) else np.nan,
             "lately_at_once_share": (np.sum(np.array(gaps[:i][-100:]) < 15) + 0.1) / (min(i, 100) + 2),
         }
@@ -99,8 +102,17 @@ def test_covariates_equal_a_plain_reading(rows, calls):
 
 def test_no_covariate_looks_ahead(build, rows, calls):
     early = covariates(build, rows[:200])
-    for name in set(Calls._fields) - {"gap_s"}:
+    for name in set(FIELDS) - {"gap_s"}:
         assert np.array_equal(getattr(early, name), getattr(calls, name)[: len(early.gap_s)], equal_nan=True)
+
+
+def test_a_long_record_is_cut_to_its_latest_calls(build):
+    start = datetime(2024, 1, 1, 4)
+    made = [("a", "b", start + timedelta(seconds=60 * i), 5) for i in range(20_100)]
+    taken = [("b", "a", start + timedelta(seconds=120 * i + lag), 5) for i in range(10_050) for lag in (3, 7)]
+    calls = covariates(build, made + taken)
+    assert len(calls) == 20_000 and calls.time_s[0] == 4 * 3600 + 6000
+    assert calls.called_ago_s.tolist() == calls.reply_after_s.tolist() == [113, 53] * 10_000
 
 
 def plain_rates(calls, i, ratios, lag_s):
@@ -110,12 +122,11 @@ def plain_rates(calls, i, ratios, lag_s):
     columns = {
         Grid.LAG: lag,
         Grid.HANG_UP: since,
-        Grid.WHOLE: 0,
         Grid.HOUR: ((calls.time_s[i] + lag_s) // 3600 % 24).astype(int),
     }
     columns |= {grid: fold[columns[base]] for grid, (base, fold) in factors.FOLDS.items()}
     rates = np.ones(len(lag_s))
-    for factor, start, width in zip(FACTORS, factors.bounds_for(1), factors.WIDTHS, strict=False):
+    for factor, start, width in zip(FACTORS, layout_for(1).bounds, factors.WIDTHS, strict=False):
         row = (
             np.searchsorted(factor.edges, getattr(calls, factor.covariate)[i], "right") if factor.edges else 0
         )
@@ -124,11 +135,14 @@ def plain_rates(calls, i, ratios, lag_s):
 
 
 def test_chances_are_those_of_the_rate_followed_second_by_second(calls):
-    n, model = len(calls.gap_s), blank_model(1)
+    n, model = len(calls.gap_s), blank_model(layout_for(1))
     model.ratios[:] = np.random.default_rng(0).lognormal(0, 0.3, len(model.ratios))
     model.ratios[0] = 2e-4
-    cells, opening = cells_of(calls, np.ones(n), np.zeros(n, int)), np.flatnonzero(calls.gap_s >= 0)[::9]
-    under, at = gap_chances(cells, rates_of(cells, opening, ALL, model), opening)
+    cells, opening = (
+        cells_of(np.asarray(calls), np.ones(n), 0, 1, True),
+        np.flatnonzero(calls.gap_s >= 0)[::9],
+    )
+    under, at = gap_chances(cells, rates_of(cells, ALL, model), opening, np.ones(n))
     for i, *found in zip(opening, under, at, strict=True):
         rates = plain_rates(calls, i, model.ratios, np.arange(calls.left_s[i]))
         rates[0] /= 2
@@ -139,11 +153,12 @@ def test_chances_are_those_of_the_rate_followed_second_by_second(calls):
 
 
 def test_a_fit_expects_as_many_calls_as_came(calls):
-    n, model = len(calls.gap_s), blank_model(1)
-    cells = cells_of(calls, np.ones(n), np.zeros(n, int))
-    backfit(cells, np.ones(len(cells.width_s), np.float32), np.arange(n), factors_of(()), model, 30, False)
+    n, model = len(calls.gap_s), blank_model(layout_for(1))
+    sample = Sample(1, np.asarray(calls), np.zeros(n, int), np.ones(n), np.ones(n, bool), np.empty(0))
+    cells, seen = sample.evidence(sample.is_training)
+    backfit(cells, seen, factors_of(()), model, 30, False)
     waited = np.where(calls.gap_s >= 0, calls.gap_s, calls.left_s).sum()
-    rate = rates_of(cells, np.arange(n), factors_of(()), model)
+    rate = rates_of(cells, factors_of(()), model)
     assert rate == pytest.approx(np.sum(calls.gap_s >= 0) / waited, rel=1e-3)
 
 
@@ -230,6 +245,13 @@ def test_findings_say_what_could_not_be_done(build, n_people, options, words):
     log = callers.log_of([callers.excited]) if n_people else [("a", "b", "2024-05-06 10:00", 5)]
     con = build(log, only="context_findings,context_effects", **OPTIONS | options)
     assert words in fetch(con, "select finding from context_findings order by position")[0][0]
+
+
+def test_one_day_of_one_person_has_effects(build):
+    log = callers.log_of([callers.excited], n_days=1, calls_per_day=300)
+    assert fetch(build(log, only="context_effects", **OPTIONS), "select count(*) > 0 from context_effects")[
+        0
+    ][0]
 
 
 def test_real_callers_are_foreseen_better_than_by_best(build):

@@ -11,190 +11,167 @@ from typing import NamedTuple
 import numpy as np
 
 from calltide.udf.context.cells import Cells
-from calltide.udf.context.factors import AXES, FACTORS, WIDTHS, bounds_for
-from calltide.udf.kernels import allocator, float_kernel, helper, inlined
-from calltide.udf.simd import WIDTH, Vector, allocate, load, splat, store
+from calltide.udf.context.factors import AXES, N_SLOTS, Layout
+from calltide.udf.kernels import float_kernel
+from calltide.udf.simd import WIDTH, load, splat, store
 from calltide.udf.types import Float32s, Floats, Ints
 
 WEAKEST, STRONGEST = 0.3, 1e5
 FIRST_STRENGTH = 5.0
-FEW_ROWS = 3
 CAUTION = 1.5  # A person's days differ, so their calls tell less than as many independent ones would.
-
-# The shared ratios that stay 1: each factor's usual row, and the column for an unknown or distant hang-up.
-IS_FIXED = np.zeros(bounds_for(0)[-1], bool)
-for _factor, _start, _width in zip(FACTORS, bounds_for(0), WIDTHS, strict=False):
-    if _factor.usual is not None:
-        IS_FIXED[_start + _factor.usual * _width :][:_width] = True
-    IS_FIXED[_start + _width - 1 : _start + _width] |= _factor.name == "hang_up"
 
 
 class Model(NamedTuple):
+    layout: Layout
     ratios: Floats
-    strengths: Floats  # Per factor and column: the calls' worth of belief that its ratios are 1.
+    strengths: Floats  # Per slot: the calls' worth of belief that its ratios are 1.
 
 
-@helper
-def spread(cells: Cells, f: int, values: Floats, table: Float32s) -> None:
-    """Put the values of factor f's ratios in its rows of `table`, along its axis."""
-    for row in range(cells.first_rows[f], cells.first_rows[f + 1]):
-        for column in range(WIDTH):
-            table[row, 0, column] = values[cells.places[row, column]]
+def blank_model(layout: Layout) -> Model:
+    """Everyone's level has the first slot, and is free. The ratios in the last stay 1."""
+    strengths = np.array([1e-3, *[FIRST_STRENGTH] * (N_SLOTS - 2), 1e30])
+    return Model(layout, np.ones(len(layout.slots)), strengths)
 
 
-@inlined
-def product_of(cells: Cells, i: int, factors: Ints, table: Float32s) -> Vector:
-    """The product of call i's rows of `factors`, which lie along one axis."""
-    product = splat(1)
-    for k in range(len(factors)):
-        product = product * load(table, cells.rows[i, np.uint64(factors[k])], 0)
-    return product
-
-
-@allocator
-def vectors(rows: int, columns: int = 1) -> Float32s:
-    return allocate(np.int64(rows), np.int64(columns), 0.0)
-
-
-def scale(cells: Cells, wanted: Ints, factors: Ints, ratios: Floats, values: Float32s) -> None:
-    """Multiply the values in the cells of the calls `wanted` by the `factors`."""
-    _scale(cells, wanted, tuple(factors[AXES[factors] == axis] for axis in range(3)), ratios, values)
+def vectors(rows: int) -> Float32s:
+    """Zeros, with each vector on a cache line's boundary."""
+    memory = np.zeros(rows * WIDTH + 16, np.float32)
+    return memory[-memory.ctypes.data % 64 // 4 :][: rows * WIDTH].reshape(rows, 1, WIDTH)
 
 
 @float_kernel
-def _scale(cells: Cells, wanted: Ints, by_axis: tuple[Ints, ...], ratios: Floats, values: Float32s) -> None:
-    table, products, columns = vectors(len(cells.places)), vectors(1, 3), cells.columns
-    lags, hang_ups, hours = by_axis
-    for f in range(len(AXES)):
-        spread(cells, f, ratios, table)
-    for i in wanted:
-        store(products, 0, 0, product_of(cells, i, lags, table))
-        store(products, 0, 1, product_of(cells, i, hang_ups, table))
-        store(products, 0, 2, product_of(cells, i, hours, table))
-        for c in range(np.uint64(cells.first[i]), np.uint64(cells.first[i + 1])):
-            values[c] *= (
-                products[0, 0, columns[0, c]] * products[0, 1, columns[1, c]] * products[0, 2, columns[2, c]]
-            )
-
-
-def blank_model(n_people: int) -> Model:
-    strengths = np.full((len(FACTORS), WIDTHS.max()), FIRST_STRENGTH)
-    strengths[0] = 1e-3  # Everyone's level.
-    return Model(np.ones(bounds_for(n_people)[-1]), strengths)
-
-
-@helper
-def learn_strengths(ratios: Floats, expected: Floats, strengths: Floats) -> None:
-    """Make each column's strength the inverse of the variance that its ratios show (MacKay's rule).
-
-    A factor with few rows has one strength for all its columns.
-    """
-    width = len(strengths)
-    stride = width if len(ratios) > FEW_ROWS * width else 1
-    for column in range(stride):
-        freedom, squares = 1e-9, 1e-9 / FIRST_STRENGTH
-        for k in range(column, len(ratios), stride):
-            if ratios[k] != 1:
-                freedom += expected[k] / (expected[k] + strengths[column] * ratios[k])
-                squares += math.log(ratios[k]) ** 2
-        for other in range(column, width, stride):
-            strengths[other] = min(max(CAUTION * freedom / squares, WEAKEST), STRONGEST)
-
-
-@helper
-def turn(
+def _update(
     cells: Cells,
-    used: Ints,
-    stepped: Ints,
-    steps: Float32s,
-    f: int,
+    model: Model,
+    order: Ints,
+    start: int,
+    stop: int,
+    tallies: Floats,
     calls: Float32s,
     along: Float32s,
+    steps: Float32s,
+    sums: Float32s,
     parts: Float32s,
 ) -> None:
-    """Apply the `steps` of the factors `stepped` to the cells' `calls`, and add them up `along` f's axis."""
-    before, columns = cells.columns[AXES[stepped[-1]]], cells.columns[AXES[f]]
-    for n in range(len(used)):
-        i = used[n]
-        store(parts, 1, 0, product_of(cells, i, stepped, steps))
-        for part in range(4):  # So that an addition need not wait for the one before.
-            store(parts, 0, part, splat(0))
-        for c in range(np.uint64(cells.first[i]), np.uint64(cells.last[i] + 1)):
-            calls[c] *= parts[1, 0, before[c]]
-            parts[0, c & np.uint64(3), columns[c]] += calls[c]
-        store(along, n, 0, (load(parts, 0, 0) + load(parts, 0, 1)) + (load(parts, 0, 2) + load(parts, 0, 3)))
+    """Update the factors `order[start:stop]` in turn, given the `calls` expected in each cell.
 
-
-@float_kernel
-def backfit(
-    cells: Cells, rates: Float32s, used: Ints, factors: Ints, model: Model, sweeps: int, learns: bool
-) -> Floats:
-    """Update `factors` in turn, and if it `learns` their strengths, from the calls `used`.
-
-    `rates` are the model's at the start. Returns the calls expected under each ratio. The cells are gone
-    through only when the axis changes. Until then, one vector stands for all those of a call.
+    The cells are gone through only when the axis changes. Until then, one vector `along` it stands for all
+    those of a call, and the `steps` by which the ratios have changed wait to be applied to them.
+    `tallies` has for each ratio the calls seen, the calls expected and its last step.
     """
-    ratios, strengths = model
-    expected, seen, step = np.zeros(len(ratios)), np.zeros(len(ratios)), np.ones(len(ratios))
-    calls, along, parts = np.empty(len(rates), np.float32), vectors(len(used)), vectors(2, 4)
-    steps, sums = vectors(len(cells.places)), vectors(len(cells.places))
-    for i in used:
-        for c in range(np.uint64(cells.first[i]), np.uint64(cells.last[i])):
-            calls[c] = rates[c] * cells.width_s[c]
-        calls[cells.last[i]] = rates[cells.last[i]] * cells.waited_s[i]
-        for f in factors:
-            seen[cells.places[cells.rows[i, f], cells.columns[AXES[f], cells.last[i]]]] += cells.gap_s[i] >= 0
-    stepped, n_stepped = np.empty(sweeps * len(factors) + 1, np.int64), 1  # Since the last turn.
-    stepped[0] = factors[-1]
-    spread(cells, factors[-1], step, steps)
-    for sweep in range(sweeps):
-        for f in factors:
-            before, low, high = stepped[n_stepped - 1], cells.bounds[f], cells.bounds[f + 1]
-            turns = AXES[f] != AXES[before] or (f == factors[0] and not sweep)
-            if turns:
-                turn(cells, used, stepped[:n_stepped], steps, f, calls, along, parts)
-                n_stepped = 0
-            for n, i in enumerate(used):  # One pass applies the last factor's step, and adds up for this one.
-                if not turns:
-                    store(along, n, 0, load(along, n, 0) * load(steps, cells.rows[i, before], 0))
-                store(sums, cells.rows[i, f], 0, load(sums, cells.rows[i, f], 0) + load(along, n, 0))
-            for k in range(low, high):
-                expected[k] = 0
-            for row in range(cells.first_rows[f], cells.first_rows[f + 1]):
-                for column in range(WIDTH):
-                    expected[cells.places[row, column]] += sums[row, 0, column]
-                store(sums, row, 0, splat(0))
-            for k in range(low, high):
-                strength, is_free = strengths[f, (k - low) % WIDTHS[f]], k >= len(IS_FIXED) or not IS_FIXED[k]
-                step[k] = (seen[k] + strength) / (expected[k] + strength * ratios[k]) if is_free else 1.0
-                ratios[k], expected[k] = ratios[k] * step[k], expected[k] * step[k]
-            spread(cells, f, step, steps)
-            stepped[n_stepped], n_stepped = f, n_stepped + 1
-            if learns and f and sweep:
-                learn_strengths(ratios[low:high], expected[low:high], strengths[f, : WIDTHS[f]])
-    return expected
+    (first_rows, bounds, places, slots, _), ratios, strengths = model
+    first, after, _, columns, rows = cells
+    for k in range(start, stop):
+        f, before, since = order[k], order[k - 1], k
+        axis, axis_before = np.uint64(AXES[f]), np.uint64(AXES[before])
+        while since and AXES[order[since - 1]] == AXES[before]:
+            since -= 1
+        for i in range(len(after)):
+            if k and axis == axis_before:
+                expected = load(along, i, 0) * load(steps, rows[before, i], 0)
+            else:
+                product = splat(1)
+                for j in range(since, k):
+                    product = product * load(steps, rows[order[j], i], 0)
+                store(parts, 4, 0, product)
+                for part in range(4):  # So that an addition need not wait for the one before.
+                    store(parts, part, 0, splat(0))
+                for c in range(np.uint64(first[i]), np.uint64(after[i])):
+                    calls[c] *= parts[4, 0, columns[c, axis_before]]
+                    parts[c & np.uint64(3), 0, columns[c, axis]] += calls[c]
+                expected = (load(parts, 0, 0) + load(parts, 1, 0)) + (load(parts, 2, 0) + load(parts, 3, 0))
+            store(along, i, 0, expected)
+            store(sums, rows[f, i], 0, load(sums, rows[f, i], 0) + expected)
+        for r in range(bounds[f], bounds[f + 1]):
+            tallies[1, r] = 0
+        for row in range(first_rows[f], first_rows[f + 1]):
+            for column in range(WIDTH):
+                tallies[1, places[row, column]] += sums[row, 0, column]
+            store(sums, row, 0, splat(0))
+        for r in range(bounds[f], bounds[f + 1]):
+            step = (tallies[0, r] + strengths[slots[r]]) / (tallies[1, r] + strengths[slots[r]] * ratios[r])
+            ratios[r], tallies[1, r], tallies[2, r] = ratios[r] * step, tallies[1, r] * step, step
+        for row in range(first_rows[f], first_rows[f + 1]):
+            for column in range(WIDTH):
+                steps[row, 0, column] = tallies[2, places[row, column]]
+
+
+def learn_strengths(model: Model, expected: Floats) -> None:
+    """Make each pool's strength the inverse of the variance that its ratios show (MacKay's rule)."""
+    (*_, slots, pools), ratios, strengths = model
+    shares = (ratios != 1) * expected / (expected + strengths[slots] * ratios)
+    freedom = np.bincount(pools[slots], shares) + 1e-9
+    squares = np.bincount(pools[slots], np.log(ratios) ** 2) + 1e-9 / FIRST_STRENGTH
+    strengths[1:-1] = np.clip(CAUTION * freedom / squares, WEAKEST, STRONGEST)[pools[1:-1]]
+
+
+def backfit(cells: Cells, seen: Floats, factors: Ints, model: Model, sweeps: int, learns: bool) -> Floats:
+    """Fit `factors`, from 1, to the calls `seen` under each ratio, and return the calls expected under each.
+
+    If it `learns`, their strengths are fitted too. The first sweep settles which factor has first claim on
+    what several could explain. The others go axis by axis, which is faster.
+    """
+    by_axis = factors[AXES[factors].argsort(kind="stable")]
+    order, tallies = np.concatenate([factors] + [by_axis] * (sweeps - 1)), np.zeros((3, len(seen)))
+    tallies[0] = seen
+    n, n_rows = len(cells.after), len(model.layout.places)
+    work = vectors(n + 2 * n_rows + 5)
+    state = tallies, cells.width_s.copy(), work[:n], work[n:], work[n + n_rows :], work[-5:]
+    start = 0
+    for sweep in range(2, sweeps + 1) if learns else [sweeps]:
+        _update(cells, model, order, start, sweep * len(factors), *state)
+        start = sweep * len(factors)
+        if learns:
+            learn_strengths(model, tallies[1])
+    return tallies[1]
 
 
 @float_kernel
-def gap_chances(cells: Cells, rates: Float32s, wanted: Ints) -> tuple[Floats, Floats]:
-    """The chances of a shorter gap and of this very one, given that another call came that day."""
-    under, at = np.empty(len(wanted)), np.empty(len(wanted))
-    for n, i in enumerate(wanted):
-        last, tick, integral, reached = cells.last[i], cells.tick_s[i], 0.0, 0.0
-        for c in range(cells.first[i], cells.first[i + 1]):
-            if c == last:
-                reached = integral + rates[c] * max(cells.waited_s[i] - tick / 2, 0.0)
-            integral += rates[c] * cells.width_s[c]
-        comes = -math.expm1(-integral)
-        under[n] = -math.expm1(-reached) / comes
-        at[n] = (
-            math.exp(-reached) * -math.expm1(-rates[last] * (tick if cells.gap_s[i] else tick / 2)) / comes
-        )
-    return under, at
+def _scale(
+    cells: Cells, start: int, factors: Ints, table: Float32s, rates: Float32s, scaled: Float32s
+) -> None:
+    """The last three rows of `table` take each call's product along each axis."""
+    first, after, _, columns, rows = cells
+    n = len(table) - 3
+    for i in range(start, len(after)):
+        for axis in range(3):
+            product = splat(1)
+            for k in range(len(factors)):
+                if AXES[factors[k]] == axis:
+                    product = product * load(table, rows[factors[k], i], 0)
+            store(table, n + axis, 0, product)
+        for c in range(np.uint64(first[i]), np.uint64(first[i + 1])):
+            lag, hang_up, hour = columns[c, 0], columns[c, 1], columns[c, 2]
+            scaled[c] = rates[c] * (table[n, 0, lag] * table[n + 1, 0, hang_up] * table[n + 2, 0, hour])
 
 
-def rates_of(cells: Cells, wanted: Ints, factors: Ints, model: Model) -> Float32s:
-    """Calls a second in each cell of the calls `wanted`."""
-    rates = np.ones(len(cells.width_s), np.float32)
-    scale(cells, wanted, factors, model.ratios, rates)
-    return rates
+def rates_of(
+    cells: Cells, factors: Ints, model: Model, rates: Float32s | None = None, start: int = 0
+) -> Float32s:
+    """Calls a second in each cell of the calls from `start` on: the `factors`, times any `rates` given."""
+    table, scaled = vectors(len(model.layout.places) + 3), np.empty_like(cells.width_s)
+    table[:-3, 0] = model.ratios.take(model.layout.places)
+    _scale(cells, start, factors, table, np.ones_like(scaled) if rates is None else rates, scaled)
+    return scaled
+
+
+@float_kernel
+def _integrate(cells: Cells, rates: Float32s, opening: Ints, tick_s: Floats, chances: Floats) -> None:
+    first, after, width_s, _, _ = cells
+    for n in range(len(opening)):
+        i, waited, rest = opening[n], 0.0, 0.0
+        for c in range(np.uint64(first[i]), np.uint64(after[i])):
+            waited += rates[c] * width_s[c]
+        for c in range(np.uint64(after[i]), np.uint64(first[i + 1])):
+            rest += rates[c] * width_s[c]
+        half_tick = rates[after[i] - 1] * min(tick_s[i] / 2, width_s[after[i] - 1])
+        comes, shorter = -math.expm1(-waited - rest), -math.expm1(min(half_tick - waited, 0.0))
+        chances[0, n] = shorter / comes
+        chances[1, n] = math.exp(half_tick - waited) * -math.expm1(-2 * half_tick) / comes
+
+
+def gap_chances(cells: Cells, rates: Float32s, opening: Ints, tick_s: Floats) -> Floats:
+    """The chances of a shorter gap after each `opening` call and of this very one, given one that day."""
+    chances = np.empty((2, len(opening)))
+    _integrate(cells, rates, opening, tick_s, chances)
+    return chances

@@ -5,45 +5,16 @@ passes, along one of the `Grid`s. A term is a set of factors that answer one que
 """
 
 from enum import IntEnum
-from functools import cache
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from calltide.udf.simd import WIDTH
-from calltide.udf.types import Bools, Floats, Ints
+from calltide.udf.types import Floats, Ints
 
 TERMS = ("lag", "history", "redial", "rhythm", "duration", "incoming", "callee")
-
-
-class Calls(NamedTuple):
-    """One person's calls, as sql/context/context_calls.sql defines them. What is unknown is NaN."""
-
-    call_id: Ints
-    gap_s: Floats
-    time_s: Floats
-    left_s: Floats
-    is_weekend: Bools
-    duration_s: Floats
-    previous_gap_s: Floats
-    earlier_gap_s: Floats
-    n_today: Ints
-    n_this_week: Ints
-    redial_after_s: Floats
-    called_ago_s: Floats
-    reply_after_s: Floats
-    callee_at_once_share: Floats
-    callee_soon_share: Floats
-    callee_last_gap_s: Floats
-    lately_at_once_share: Floats
-    lately_soon_share: Floats
-
-    def at(self, positions: Ints | slice) -> "Calls":
-        return Calls._make(column[positions] for column in self)
-
-    def in_order(self) -> "Calls":
-        return self.at(np.argsort(self.call_id))
 
 
 class Grid(IntEnum):
@@ -58,40 +29,11 @@ class Grid(IntEnum):
     WHOLE = 6
 
 
-LAG_EDGES = np.array(
-    [
-        0.75,
-        2,
-        3,
-        4,
-        6,
-        8,
-        11,
-        15,
-        22,
-        30,
-        37,
-        45,
-        60,
-        90,
-        120,
-        180,
-        300,
-        420,
-        600,
-        900,
-        1200,
-        1800,
-        2500,
-        3600,
-        5400,
-        7200,
-        10800,
-        14400,
-        21600,
-        28800,
-        43200,
-    ]
+LAG_EDGES = np.concatenate(
+    (
+        [0.75, 2, 3, 4, 6, 8, 11, 15, 22, 30, 37, 45, 60, 90, 120, 180, 300, 420, 600, 900, 1200, 1800, 2500],
+        3600 * np.array([1, 1.5, 2, 3, 4, 6, 8, 12]),
+    )
 )
 BAND_EDGES = [30, 120, 600, 3600]
 FINE_BAND_EDGES = [0.75, 6, 15, 30, 60, 120, 300, 1200, 3600, 14400]
@@ -103,6 +45,7 @@ FOLDS = {
     Grid.BAND: (Grid.LAG, np.searchsorted(BAND_EDGES, _LAG_STARTS, side="right").astype(np.uint8)),
     Grid.FINE_BAND: (Grid.LAG, np.searchsorted(FINE_BAND_EDGES, _LAG_STARTS, side="right").astype(np.uint8)),
     Grid.BLOCK: (Grid.HOUR, np.arange(24, dtype=np.uint8) // BLOCK_HOURS),
+    Grid.WHOLE: (Grid.LAG, np.zeros(len(_LAG_STARTS), np.uint8)),
 }
 
 
@@ -172,11 +115,9 @@ def by_time_of_day(hours: list[int], usual: int) -> Factor:
     return Factor("last_call_at", ("rhythm", "lag"), Grid.FINE_BAND, "time_s", edges, rows, usual)
 
 
-FACTORS = [  # Neighbours along one axis are fitted much faster.
+FACTORS = [  # In the order of the first sweep.
     Factor("everyone", (), Grid.WHOLE),
-    Factor(
-        "hang_up", ("duration",), Grid.HANG_UP
-    ),  # Before lag, so that what either could explain starts here.
+    Factor("hang_up", ("duration",), Grid.HANG_UP),  # Before lag: what either could explain starts here.
     Factor("lag", ("lag",), Grid.LAG),
     Factor("hour", ("rhythm",), Grid.HOUR),
     Factor("weekend", ("rhythm",), Grid.BLOCK, "is_weekend", (1,), ("weekday", "weekend"), 0),
@@ -202,35 +143,44 @@ FACTORS = [  # Neighbours along one axis are fitted much faster.
 N_SHARED = sum(not factor.is_personal for factor in FACTORS)  # They come first.
 _FOLDS = [FOLDS.get(factor.grid, (factor.grid, np.arange(len(COLUMNS[factor.grid])))) for factor in FACTORS]
 AXES = np.array([axis for axis, _ in _FOLDS])
-AXES = np.where(
-    AXES == Grid.WHOLE, np.roll(AXES, -1), AXES
-)  # A level lies along any, so along the next one's.
 WIDTHS = np.array([len(COLUMNS[factor.grid]) for factor in FACTORS])
+N_SLOTS = int(WIDTHS.sum()) + 1
+FEW_ROWS = 3
 
 
-@cache
-def first_rows(n_people: int) -> Ints:
-    """Where each factor starts among the rows of all, and where the last ends."""
-    return np.cumsum([0, *(n_people if factor.is_personal else len(factor.rows) for factor in FACTORS)])
+class Layout(NamedTuple):
+    """Where everything is in the one array that holds all ratios.
+
+    A row of `places` runs along its factor's axis, so it is one vector whatever the grid. Each factor's
+    column has a slot for its strength, and a factor with few rows pools its slots. The last slot is for the
+    ratios that stay 1: those in a usual row, and that for an unknown or distant hang-up.
+    """
+
+    first_rows: Ints  # Per factor: where it starts among the rows of all. Then where the last ends.
+    bounds: Ints  # The same among the ratios.
+    places: Ints  # Per row and column of its axis: which ratio applies.
+    slots: Ints  # Per ratio.
+    pools: Ints  # Per slot: the first in its pool.
 
 
-@cache
-def bounds_for(n_people: int) -> Ints:
-    """Where each factor starts in the one array that holds all ratios, and where the last ends."""
-    return np.cumsum([0, *np.diff(first_rows(n_people)) * WIDTHS])
-
-
-@cache
-def places_for(n_people: int) -> Ints:
-    """Per row and column of its axis: which ratio applies. So a row is one vector, whatever its grid."""
-    return np.concatenate(
-        [
-            np.arange(low, high, width)[:, None] + np.pad(fold, (0, WIDTH - len(fold)))
-            for (low, high), width, (_, fold) in zip(
-                pairwise(bounds_for(n_people)), WIDTHS, _FOLDS, strict=True
-            )
-        ]
-    )
+@lru_cache(4)
+def layout_for(n_people: int) -> Layout:
+    heights = np.array([n_people if factor.is_personal else len(factor.rows) for factor in FACTORS])
+    bounds, places, slots, pools = np.cumsum([0, *heights * WIDTHS]), [], [], np.arange(N_SLOTS)
+    for f, (factor, (_, fold), end) in enumerate(zip(FACTORS, _FOLDS, np.cumsum(WIDTHS), strict=True)):
+        places.append(
+            np.arange(bounds[f], bounds[f + 1], WIDTHS[f])[:, None] + np.pad(fold, (0, WIDTH - len(fold)))
+        )
+        columns = np.arange(end - WIDTHS[f], end)
+        own = np.tile(columns, (heights[f], 1))
+        if factor.usual is not None:
+            own[factor.usual] = N_SLOTS - 1
+        if factor.name == "hang_up":
+            own[:, -1] = N_SLOTS - 1
+        slots.append(own.ravel())
+        if heights[f] <= FEW_ROWS:
+            pools[columns] = columns[0]
+    return Layout(np.cumsum([0, *heights]), bounds, np.concatenate(places), np.concatenate(slots), pools)
 
 
 def factors_of(terms: tuple[str, ...]) -> Ints:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.context.factors import Calls
+from calltide.udf.context.calls import Calls
 from calltide.udf.gaps.baseline import TRAINING_SHARE, weibull_scores
 from calltide.udf.gaps.checks import FEWEST_GAPS, TOO_COARSE
 from calltide.udf.types import Floats, Ints
@@ -22,10 +22,9 @@ class Split(NamedTuple):
     baseline: Floats  # Their log-likelihoods under the Weibull fit.
 
 
-def split(calls: Calls, tick_s: float) -> Split | str:
-    """The split of calls in order, or why there is none."""
-    opening = np.flatnonzero(calls.gap_s >= 0)
-    ticks, n = np.rint(calls.gap_s[opening] / tick_s), int(TRAINING_SHARE * len(opening))
+def split(calls: Calls, opening: Ints, tick_s: float) -> Split | str:
+    """The split of calls, of which those `opening` have a gap, or why there is none."""
+    ticks, n = np.rint(calls["gap_s"][opening] / tick_s), int(TRAINING_SHARE * len(opening))
     if tick_s > COARSEST_TICK_S:
         return TOO_COARSE
     if n < FEWEST_GAPS:

@@ -1,22 +1,36 @@
 """One person's `context` model: their departures from the shared factors, its held-out gain and its tests."""
 
 import math
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.context.backfit import Model, backfit, blank_model, gap_chances, rates_of, scale
-from calltide.udf.context.cells import cells_of
-from calltide.udf.context.factors import FACTORS, N_SHARED, Calls
+from calltide.udf.context.backfit import Model, backfit, gap_chances, rates_of
+from calltide.udf.context.calls import Record, calls_of
+from calltide.udf.context.cells import Cells, cells_of
+from calltide.udf.context.factors import AXES, FACTORS, N_SHARED, layout_for
 from calltide.udf.context.held_out import gain, split
 from calltide.udf.context.shared import SharedTerms
-from calltide.udf.context.testing import OWN, Tests, run_tests
+from calltide.udf.context.testing import Tests, run_tests
 from calltide.udf.gaps.area import Sampler
+from calltide.udf.kernels import float_kernel
 from calltide.udf.seeds import seed_for
-from calltide.udf.types import Float32s, Ints
+from calltide.udf.types import Float32s, Floats
 
-SHARED = np.arange(N_SHARED)
 SWEEPS = 2
+LAYOUT = layout_for(1)
+SHARED, OWN = np.split(np.arange(len(FACTORS)), [N_SHARED])
+LEVEL, LAGS, HOURS, HANG_UPS = (slice(*LAYOUT.bounds[f : f + 2]) for f in OWN)
+
+# All of a person's calls have the same rows of their own factors, so they can be fitted as one call. It has
+# a cell for each lag, hang-up and hour that those factors tell apart.
+_PLACES = LAYOUT.places[LAYOUT.first_rows[OWN]]
+_FOLDS = (_PLACES - _PLACES[:, :1])[[1, 3, 2]].astype(np.uint8)  # Per axis and column.
+_SHAPE = tuple(_FOLDS.max(axis=1) + 1)
+_COLUMNS = np.array(list(product(*(np.unique(fold, return_index=True)[1] for fold in _FOLDS))), np.uint8)
+_ONES = np.ones(HANG_UPS.stop - LEVEL.start)
+_ENDS, _ROWS = np.array([0, len(_COLUMNS)], np.uint32), LAYOUT.first_rows[:-1, None].astype(np.uint32)
 
 
 class ContextFit(NamedTuple):
@@ -30,9 +44,22 @@ class ContextFit(NamedTuple):
     tests: Tests | None = None
 
 
+@float_kernel
+def _merge(
+    cells: Cells, rates: Float32s, gap_s: Floats, start: int, stop: int, expected: Float32s, seen: Floats
+) -> None:
+    """Add the calls from `start` to before `stop` to those `expected` by cell and `seen` by ratio."""
+    first, after, width_s, columns, _ = cells
+    for i in range(start, stop):
+        for c in range(np.uint64(first[i]), np.uint64(after[i])):
+            lag, hang_up, hour = _FOLDS[0, columns[c, 0]], _FOLDS[1, columns[c, 1]], _FOLDS[2, columns[c, 2]]
+            expected[lag, hang_up, hour] += rates[c] * width_s[c]
+        for own in range(len(OWN)):
+            seen[_PLACES[own, columns[after[i] - 1, AXES[OWN[own]]]]] += gap_s[i] >= 0
+
+
 def fit_context(
-    calls: Calls,
-    tick_s: float,
+    record: Record,
     shared: SharedTerms | None,
     min_gaps: int,
     replicas: int,
@@ -42,34 +69,32 @@ def fit_context(
     number: str,
 ) -> ContextFit:
     """Fit the person's own factors to their first 70% of gaps and score the rest, then fit them to all."""
-    calls, n_gaps, n = calls.in_order(), int(np.sum(calls.gap_s >= 0)), len(calls.gap_s)
-    parted = split(calls, tick_s)
+    calls = calls_of(record)
+    opening, ticks = np.flatnonzero(calls["gap_s"] >= 0), np.full(len(calls), record.tick_s)
+    parted = split(calls, opening, record.tick_s)
     if isinstance(parted, str) or shared is None:
-        return ContextFit(
-            n_gaps, parted if isinstance(parted, str) else "nobody in the sample could be fitted"
-        )
-    cells, every_call = cells_of(calls, np.full(n, tick_s), np.zeros(n, np.int64)), np.arange(n)
-    model = Model(blank_model(1).ratios, np.array(shared.strengths))
-    model.ratios[: len(shared.ratios)] = shared.ratios
-    shared_rates = rates_of(cells, every_call, SHARED, model)
+        reason = parted if isinstance(parted, str) else "nobody in the sample could be fitted"
+        return ContextFit(len(opening), reason)
+    cells = cells_of(calls, ticks, person=0, n_people=1, whole_days=True)
+    model = Model(LAYOUT, np.concatenate((shared.ratios, _ONES)), shared.strengths.copy())
+    shared_rates = rates_of(cells, SHARED, model)
+    expected, seen = np.zeros(_SHAPE, np.float32), np.zeros(len(model.ratios))
+    merged = Cells(_ENDS, _ENDS[1:], expected.ravel(), _COLUMNS, _ROWS)
 
-    def refit(n_calls: int, wanted: Ints) -> Float32s:
-        model.ratios[len(shared.ratios) :] = 1
-        backfit(cells, shared_rates, every_call[:n_calls], OWN, model, SWEEPS, False)
-        rates = shared_rates.copy()
-        scale(cells, wanted, OWN, model.ratios, rates)
-        return rates
+    def fit_with(start: int, stop: int) -> None:
+        _merge(cells, shared_rates, calls["gap_s"], start, stop, expected, seen)
+        model.ratios[LEVEL.start :] = 1
+        backfit(merged, seen, OWN, model, SWEEPS, False)
 
-    held_out_gain = gain(
-        gap_chances(cells, refit(parted.n_training, parted.held_out), parted.held_out)[1], parted.baseline
+    fit_with(0, parted.n_training)
+    rates = rates_of(cells, OWN, model, shared_rates, parted.n_training)
+    held_out_gain = gain(gap_chances(cells, rates, parted.held_out, ticks)[1], parted.baseline)
+    fit_with(parted.n_training, len(calls))
+    lags, hours = (model.ratios[LEVEL] * model.ratios[LAGS]).round(2), model.ratios[HOURS].round(2)
+    tests = None
+    if len(opening) >= min_gaps:
+        sampler = Sampler(replicas, alpha, stop_early, seed_for(seed, "context", number))
+        tests = run_tests(cells, calls, opening, ticks, rates_of(cells, OWN, model, shared_rates), sampler)
+    return ContextFit(
+        len(opening), None, held_out_gain, lags.astype(np.float32), hours.astype(np.float32), tests
     )
-    rates, sampler = (
-        refit(n, every_call),
-        Sampler(replicas, alpha, stop_early, seed_for(seed, "context", number)),
-    )
-    own = {FACTORS[f].name: model.ratios[cells.bounds[f] : cells.bounds[f + 1]] for f in OWN}
-    lags, hours = (
-        ratios.round(2).astype(np.float32) for ratios in (own["own_level"] * own["own_lag"], own["own_hour"])
-    )
-    tests = run_tests(cells, calls, rates, sampler) if n_gaps >= min_gaps else None
-    return ContextFit(n_gaps, None, held_out_gain, lags, hours, tests)

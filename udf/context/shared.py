@@ -6,20 +6,22 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import bdtr, stdtrit
 
-from calltide.udf.context.backfit import IS_FIXED, Model, backfit, blank_model, gap_chances, rates_of
+from calltide.udf.context.backfit import Model, backfit, blank_model, gap_chances, rates_of
+from calltide.udf.context.calls import CALL, Calls, Record, calls_of
 from calltide.udf.context.cells import Cells, cells_of
 from calltide.udf.context.factors import (
+    AXES,
     COLUMNS,
     FACTORS,
     N_SHARED,
     TERMS,
-    Calls,
+    WIDTHS,
     Grid,
-    bounds_for,
     factors_of,
+    layout_for,
 )
 from calltide.udf.context.held_out import split
-from calltide.udf.types import Floats, Ints
+from calltide.udf.types import Bools, Floats, Ints
 
 MOST_TRAINING, MOST_HELD_OUT = 2100, 900  # Calls of one person, on either side of their split.
 SWEEPS, ROUGH_SWEEPS = 12, 4
@@ -28,71 +30,68 @@ N_GROUPS = 8
 FEWEST_EXPECTED = 10  # Calls that a ratio must rest on to be listed.
 
 
-class Person(NamedTuple):
-    tick_s: float
-    calls: Calls
+N_RATIOS = layout_for(0).bounds[-1]  # Those that are shared.
 
 
 class SharedTerms(NamedTuple):
-    """The shared ratios, and a row of strengths for every factor."""
+    """The shared ratios, and the strength in every slot."""
 
     ratios: Floats
-    strengths: list[Floats]
+    strengths: Floats
 
 
 class Sample(NamedTuple):
-    cells: Cells
+    n_people: int
     calls: Calls
     person: Ints  # Per call.
-    training: Ints
-    held_out: Ints
+    tick_s: Floats
+    is_training: Bools
     baseline: Floats  # Per held-out gap.
-    n_people: int
 
-    def fit(self, terms: tuple[str, ...], sweeps: int) -> Model:
-        model = blank_model(self.n_people)
-        rates = np.ones(len(self.cells.width_s), np.float32)
-        backfit(self.cells, rates, self.training, factors_of(terms), model, sweeps, True)
-        return model
+    def cells(self, kept: Bools, whole_days: bool) -> Cells:
+        return cells_of(self.calls[kept], self.tick_s[kept], self.person[kept], self.n_people, whole_days)
 
-    def gains(self, terms: tuple[str, ...]) -> Floats:
-        """Each person's held-out gain under a model with these terms."""
-        rates = rates_of(self.cells, self.held_out, factors_of(terms), self.fit(terms, ROUGH_SWEEPS))
-        gains = np.log(gap_chances(self.cells, rates, self.held_out)[1] + 1e-300) - self.baseline
-        owners = self.person[self.held_out]
-        return np.bincount(owners, np.maximum(gains, -MOST_LOSS)) / np.bincount(owners)
+    def evidence(self, kept: Bools) -> tuple[Cells, Floats]:
+        """The time waited after the calls `kept`, and the calls that came under each ratio."""
+        cells, layout = self.cells(kept, False), layout_for(self.n_people)
+        columns, came = cells.columns[cells.after - 1], self.calls["gap_s"][kept] >= 0
+        places = layout.places[cells.rows, columns.T[AXES]].compress(came, axis=1)
+        return cells, np.bincount(places.ravel(), minlength=len(layout.slots)).astype(float)
+
+    def blank_model(self) -> Model:
+        return blank_model(layout_for(self.n_people))
 
 
-def sample_of(people: list[Person]) -> Sample | None:
+def sample_of(people: list[Record]) -> Sample | None:
     parts, ticks, is_training, baselines = [], [], [], []
-    for tick_s, unordered in people:
-        calls = unordered.in_order()
-        if not isinstance(parted := split(calls, tick_s), str):
-            kept = np.arange(
-                max(parted.n_training - MOST_TRAINING, 0),
-                min(parted.n_training + MOST_HELD_OUT, len(calls.gap_s)),
-            )
-            parts.append(calls.at(kept))
-            ticks.append(tick_s)
-            is_training.append(kept < parted.n_training)
-            baselines.append(parted.baseline[parted.held_out <= kept[-1]])
+    for record in people:
+        calls = calls_of(record)
+        if not isinstance(parted := split(calls, np.flatnonzero(calls["gap_s"] >= 0), record.tick_s), str):
+            start, stop = max(parted.n_training - MOST_TRAINING, 0), parted.n_training + MOST_HELD_OUT
+            parts.append(calls[start:stop].tobytes())
+            ticks.append(record.tick_s)
+            is_training.append(np.arange(start, min(stop, len(calls))) < parted.n_training)
+            baselines.append(parted.baseline[parted.held_out < stop])
     if not parts:
         return None
-    calls, trains = Calls._make(map(np.concatenate, zip(*parts, strict=True))), np.concatenate(is_training)
-    person = np.repeat(np.arange(len(parts)), [len(part.gap_s) for part in parts])
-    cells = cells_of(calls, np.array(ticks)[person], person)
-    held_out = np.flatnonzero(~trains & (calls.gap_s >= 0))
+    person = np.repeat(np.arange(len(parts)), list(map(len, is_training)))
     return Sample(
-        cells, calls, person, np.flatnonzero(trains), held_out, np.concatenate(baselines), len(parts)
+        len(parts),
+        np.frombuffer(b"".join(parts), CALL),
+        person,
+        np.array(ticks)[person],
+        np.concatenate(is_training),
+        np.concatenate(baselines),
     )
 
 
-def fit_context_terms(people: list[Person]) -> SharedTerms | None:
+def fit_context_terms(people: list[Record]) -> SharedTerms | None:
     """Fit to the first 70% of each person's gaps, so that everybody's other gaps stay held out."""
-    if sample := sample_of(people):
-        ratios, strengths = sample.fit(TERMS, SWEEPS)
-        return SharedTerms(ratios[: len(IS_FIXED)], list(strengths))
-    return None
+    if not (sample := sample_of(people)):
+        return None
+    model = sample.blank_model()
+    backfit(*sample.evidence(sample.is_training), factors_of(TERMS), model, SWEEPS, True)
+    return SharedTerms(model.ratios[:N_RATIOS], model.strengths)
 
 
 class Gain(NamedTuple):
@@ -151,11 +150,19 @@ def mean_and_interval(values: Floats) -> tuple[float, float, float]:
     return mean, np.floor(1000 * (mean - reach)) / 1000, np.ceil(1000 * np.maximum(mean + reach, 0)) / 1000
 
 
-def credit_context_terms(people: list[Person]) -> list[Gain]:
+def credit_context_terms(people: list[Record]) -> list[Gain]:
     """The held-out gain of each set of terms, with people as the units."""
     if not (sample := sample_of(people)):
         return []
-    gains = {terms: sample.gains(terms) for terms in {terms for *_, pair in COMPARISONS for terms in pair}}
+    held_out = ~sample.is_training & (sample.calls["gap_s"] >= 0)
+    evidence, cells = sample.evidence(sample.is_training), sample.cells(held_out, True)
+    owners, tick_s, gains = sample.person[held_out], sample.tick_s[held_out], {}
+    for terms in {terms for *_, pair in COMPARISONS for terms in pair}:
+        factors, model = factors_of(terms), sample.blank_model()
+        backfit(*evidence, factors, model, ROUGH_SWEEPS, True)
+        _, chances = gap_chances(cells, rates_of(cells, factors, model), np.arange(len(owners)), tick_s)
+        by_gap = np.maximum(np.log(chances + 1e-300) - sample.baseline, -MOST_LOSS)
+        gains[terms] = np.bincount(owners, by_gap) / np.bincount(owners)
     return [
         Gain(
             name,
@@ -179,27 +186,21 @@ class Effect(NamedTuple):
     ratio_high: float
 
 
-def context_rate_ratios(people: list[Person], shared: SharedTerms) -> list[Effect]:
+def context_rate_ratios(people: list[Record], shared: SharedTerms) -> list[Effect]:
     """The shared ratios. Their intervals come from how separate fits to groups of people differ.
 
     With too few people, the groups are of days.
     """
     if not (sample := sample_of(people)):
         return []
-    n_people, factors, bounds = sample.n_people, factors_of(TERMS), bounds_for(0)
-    unit = sample.person if n_people >= N_GROUPS else np.cumsum(sample.calls.n_today == 1)
-    logs, expected = [], np.zeros(len(IS_FIXED))
+    unit = sample.person if sample.n_people >= N_GROUPS else np.cumsum(sample.calls["n_today"] == 1)
+    logs, expected, bounds = [], np.zeros(N_RATIOS), layout_for(0).bounds
     for group in range(N_GROUPS):
-        model = Model(blank_model(n_people).ratios, np.array(shared.strengths))
-        model.strengths[:N_SHARED] /= (
-            N_GROUPS  # So that each group's ratios are shrunk as much as the whole's.
-        )
-        used, rates = (
-            sample.training[unit[sample.training] % N_GROUPS == group],
-            np.ones(len(sample.cells.width_s), np.float32),
-        )
-        expected += backfit(sample.cells, rates, used, factors, model, SWEEPS, False)[: len(expected)]
-        logs.append(np.log(model.ratios[: len(expected)]))
+        model = sample.blank_model()._replace(strengths=shared.strengths.copy())
+        model.strengths[: WIDTHS[:N_SHARED].sum()] /= N_GROUPS  # To shrink a group's as much as the whole's.
+        evidence = sample.evidence(sample.is_training & (unit % N_GROUPS == group))
+        expected += backfit(*evidence, factors_of(TERMS), model, SWEEPS, False)[:N_RATIOS]
+        logs.append(np.log(model.ratios[:N_RATIOS]))
     table, effects = np.array([np.log(shared.ratios), *logs]), []
     for factor, low, high in zip(FACTORS[1:N_SHARED], bounds[1:], bounds[2:], strict=False):
         own, columns = table[:, low:high], COLUMNS[factor.grid]

@@ -6,30 +6,38 @@ from the residuals R their regression on those factors' scores S, with a slight 
 
     totals = R'1 - R'S (S'S + P)^-1 S'1        covariance = R'R - R'S (S'S + P)^-1 S'R
 
-and replicas are drawn with that covariance, so none needs a refit of its own.
+and replicas are drawn with that covariance, so none needs a refit of its own. The Cholesky root of the
+products of the columns [S R 1] has both: its block U for R gives U'U, and U' times its last column.
 """
 
 import math
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.context.backfit import gap_chances
+from calltide.udf.context.backfit import gap_chances, vectors
+from calltide.udf.context.calls import Calls
 from calltide.udf.context.cells import Cells
-from calltide.udf.context.factors import AXES, FACTORS, N_SHARED, WIDTHS, Calls
-from calltide.udf.gaps.area import AreaTest, Sampler, area_grid, curve_points
+from calltide.udf.context.factors import AXES, LAG_EDGES, N_SHARED, layout_for
+from calltide.udf.gaps.area import AreaTest, Sampler, curve_points
 from calltide.udf.gaps.checks import TOO_COARSE, is_too_coarse
 from calltide.udf.gaps.process import N_MOMENTS, ProcessTest, add_moments, given_covariance
 from calltide.udf.kernels import float_kernel
-from calltide.udf.seeds import generator_for
-from calltide.udf.simd import WIDTH, exp_minus, read, write
+from calltide.udf.simd import WIDTH, exp_minus, if_less, read, splat, write
 from calltide.udf.types import Float32s, Floats, Ints
 
-OWN = np.arange(N_SHARED, len(FACTORS))
-N_SCORES = WIDTHS[OWN].sum()
 RIDGE = 3.0
-POINTS_PER_E_FOLD = 3  # Fewer than other models have, since the covariance costs their square.
 MOST_ZEROS = 0.1  # On a coarse clock. The rate is taken to be steady within a tick.
+BATCH = 64  # Rows whose products are added in single precision.
+ROUNDING = 3e-4  # The share of a variance that covers the errors of that.
+
+# A call's row has its scores, a vector of residuals at the lag's edges, its moments and a 1.
+_LAYOUT = layout_for(1)
+SCORES = (_LAYOUT.places[_LAYOUT.first_rows[N_SHARED] :] - _LAYOUT.bounds[N_SHARED]).astype(np.uint8)
+N_SCORES, N_COLUMNS = int(SCORES.max()) + 1, 3 * WIDTH
+ONE = N_SCORES + WIDTH + N_MOMENTS
+LANES = np.arange(WIDTH, dtype=np.float32)
 
 
 class Tests(NamedTuple):
@@ -41,97 +49,103 @@ class Tests(NamedTuple):
 
 
 @float_kernel
-def _put_survival_residuals(
-    cells: Cells, rates: Float32s, opening: Ints, points_s: Floats, table: Floats
-) -> None:
-    """Start each gap's row with whether it outlasts each of the rising points, less the chance of that."""
-    falls = np.zeros(len(points_s) + WIDTH, np.float32)  # The integral up to each point, then e**-that - 1.
-    for i in opening:
-        start, integral, j = 0.0, 0.0, 0
-        for c in range(cells.first[i], cells.first[i + 1]):
-            while j < len(points_s) and points_s[j] < start + cells.width_s[c]:
-                falls[j], j = integral + rates[c] * (points_s[j] - start), j + 1
-            start, integral = start + cells.width_s[c], integral + rates[c] * cells.width_s[c]
-        for k in range(0, j, WIDTH):
-            write(falls, k, exp_minus(0 - read(falls, k), 1.0))
-        row, gap_s, per_call = table[i], cells.gap_s[i], -1 / math.expm1(-integral)
-        for k in range(j):
-            row[k] = (gap_s > points_s[k]) - 1 - falls[k] * per_call
+def _put_residuals(cells: Cells, rates: Float32s, gap_s: Floats, table: Float32s) -> None:
+    """Scores are the calls less those expected under each own ratio.
+
+    Residuals are whether the gap outlasts each edge of the lag, less the chance of that.
+    """
+    first, after, width_s, columns, _ = cells
+    for i in range(len(after)):
+        row, falls, came, integral = i * N_COLUMNS, i * N_COLUMNS + N_SCORES, after[i] - 1, 0.0
+        for c in range(np.uint64(first[i]), np.uint64(after[i])):
+            surplus = ((c == came) & (gap_s[i] >= 0)) - rates[c] * width_s[c]
+            for own in range(len(SCORES)):
+                table[np.uint64(row + SCORES[own, columns[c, AXES[N_SHARED + own]]])] += surplus
+        if gap_s[i] >= 0:
+            write(table, falls, splat(np.inf))
+            for c in range(np.uint64(first[i]), np.uint64(first[i + 1])):
+                integral += rates[c] * width_s[c]
+                table[np.uint64(falls + columns[c, 0])] = integral
+            reached = if_less(read(table, falls), integral, read(table, falls), integral)
+            has_ended = if_less(read(LANES, 0), columns[came, 0], 0, 1)
+            write(table, falls, exp_minus(0 - reached, 1.0) * (1 / math.expm1(-integral)) - has_ended)
+        table[row + ONE] = 1
 
 
 @float_kernel
-def _put_scores(cells: Cells, rates: Float32s, offset: int, table: Floats) -> None:
-    """Put in each call's row, from column `offset` on, the calls less those expected under each own ratio."""
-    places = cells.places[cells.first_rows[N_SHARED] :] + (offset - cells.bounds[N_SHARED])
-    for i, last in enumerate(cells.last):
-        for c in range(np.uint64(cells.first[i]), np.uint64(last + 1)):
-            is_last = c == last
-            surplus = (is_last and cells.gap_s[i] >= 0) - rates[c] * (
-                cells.waited_s[i] if is_last else cells.width_s[c]
-            )
-            for own in range(len(OWN)):
-                table[i, np.uint64(places[own, cells.columns[AXES[OWN[own]], c]])] += surplus
+def _add_products(table: Float32s, sums: Float32s, products: Floats) -> None:
+    """The upper triangle of table' table, added in one order whatever the machine."""
+    for start in range(0, len(table), BATCH * N_COLUMNS):
+        for j in range(0, ONE, 4):
+            for k in range(j - j % WIDTH, N_COLUMNS, WIDTH):
+                a = b = c = d = splat(0)
+                for row in range(start, min(start + BATCH * N_COLUMNS, len(table)), N_COLUMNS):
+                    x, at = read(table, row + k), np.uint64(row + j)
+                    a, b = a + x * table[at], b + x * table[at + np.uint64(1)]
+                    c, d = c + x * table[at + np.uint64(2)], d + x * table[at + np.uint64(3)]
+                write(sums, j * N_COLUMNS + k, a)
+                write(sums, (j + 1) * N_COLUMNS + k, b)
+                write(sums, (j + 2) * N_COLUMNS + k, c)
+                write(sums, (j + 3) * N_COLUMNS + k, d)
+        for k in range(len(sums)):
+            products[k] += sums[k]
 
 
 @float_kernel
-def _products(table: Floats) -> Floats:
-    """table' table, four rows at a time, added in one order whatever threads the machine has."""
-    width = table.shape[1]
-    products = np.zeros((width, width))
-    for i in range(0, len(table), 4):
-        a, b, c, d = table[i], table[i + 1], table[i + 2], table[i + 3]
-        for j in range(width):
-            line, aj, bj, cj, dj = products[j], a[j], b[j], c[j], d[j]
-            if aj or bj or cj or dj:
-                for k in range(min((j | 15) + 1, width)):  # Up to the diagonal, in whole vectors.
-                    line[k] += (aj * a[k] + bj * b[k]) + (cj * c[k] + dj * d[k])
-    for j in range(width):
-        for k in range(j):
-            products[k, j] = products[j, k]
-    return products
+def _cholesky(products: Floats, used: Ints, root: Floats) -> None:
+    """The upper triangular root of the products of the columns `used`, but for its last row."""
+    n = np.uint64(len(used))
+    for j in range(n - np.uint64(1)):
+        for k in range(j, n):
+            root[j, k] = products[used[j], used[k]]
+        root[j, j] += ROUNDING * root[j, j] + (RIDGE if j < N_SCORES else 1e-6)
+        for above in range(j):
+            weight = root[above, j]
+            for k in range(j, n):
+                root[j, k] -= weight * root[above, k]
+        scale = 1 / math.sqrt(root[j, j])
+        for k in range(j, n):
+            root[j, k] *= scale
 
 
-def run_tests(cells: Cells, calls: Calls, rates: Float32s, sampler: Sampler) -> Tests:
+@cache
+def points_for(tick_s: float) -> tuple[Ints, Floats, Floats]:
+    """The columns used, and the tick and the stretch of ln d for each edge that this clock tells apart."""
+    ticks, edges = np.unique(np.where(tick_s / 4 < LAG_EDGES, np.ceil(LAG_EDGES / tick_s - 0.01), 0), True)
+    ticks, edges = ticks[ticks > 0], edges[ticks > 0]
+    used = np.concatenate((np.arange(N_SCORES), N_SCORES + edges, np.arange(ONE - N_MOMENTS, ONE + 1)))
+    return used, ticks, np.gradient(np.log(ticks))
+
+
+def run_tests(
+    cells: Cells, calls: Calls, opening: Ints, tick_s: Floats, rates: Float32s, sampler: Sampler
+) -> Tests:
     """Both tests, given the `rates` of a fit to all of one person's calls, and the curves of their gaps."""
-    opening, tick_s = np.flatnonzero(cells.gap_s >= 0), cells.tick_s[0]
-    gaps, n = cells.gap_s[opening], len(opening)
-    if is_too_coarse(gaps, MOST_ZEROS) if tick_s > 1 else is_too_coarse(gaps):
+    tick, n = tick_s[0], len(opening)
+    gaps = np.sort(np.rint(calls["gap_s"][opening] / tick) * tick)
+    if is_too_coarse(gaps, MOST_ZEROS) if tick > 1 else is_too_coarse(gaps):
         return Tests(AreaTest(reason=TOO_COARSE), ProcessTest(reason=TOO_COARSE))
-    ticks, widths = area_grid(gaps.max() / tick_s, POINTS_PER_E_FOLD)
-    ticks, widths = ticks[ticks * tick_s < 1e5], widths[ticks * tick_s < 1e5]  # No gap outlasts a day.
-    points_s = (ticks - 0.5) * tick_s
-    n_points, n_residuals = len(ticks), len(ticks) + N_MOMENTS
+    (used, ticks, widths), rng = points_for(tick), np.random.default_rng(sampler.seed)
 
-    table, moments = (
-        np.zeros((4 * math.ceil(len(cells.gap_s) / 4), n_residuals + N_SCORES)),
-        np.zeros((n, N_MOMENTS)),
-    )
-    under, at = gap_chances(cells, rates, opening)
-    quantiles = under + at * generator_for(sampler.seed, "ties").random(n)
-    add_moments(quantiles, np.isnan(calls.previous_gap_s[opening]), calls.time_s[opening], moments)
-    table[opening, n_points:n_residuals] = moments
-    _put_survival_residuals(cells, rates, opening, points_s, table)
-    _put_scores(cells, rates, n_residuals, table)
+    under, at = gap_chances(cells, rates, opening, tick_s)
+    moments, table = np.zeros((n, N_MOMENTS)), vectors(3 * len(calls)).ravel()
+    add_moments(under + at * rng.random(n), calls["n_today"][opening] == 1, calls["time_s"][opening], moments)
+    table.reshape(-1, N_COLUMNS)[opening, ONE - N_MOMENTS : ONE] = moments
+    _put_residuals(cells, rates, calls["gap_s"], table)
 
-    products, totals = _products(table), table.sum(axis=0)
-    crossed = products[n_residuals:, :n_residuals]
-    slopes = np.linalg.solve(products[n_residuals:, n_residuals:] + RIDGE * np.eye(N_SCORES), crossed)
-    totals = totals[:n_residuals] - totals[n_residuals:] @ slopes
-    covariance = products[:n_residuals, :n_residuals] - crossed.T @ slopes
-    root = np.linalg.cholesky(covariance[:n_points, :n_points] + 1e-6 * np.eye(n_points))
+    products, root = np.zeros((N_COLUMNS, N_COLUMNS)), np.zeros((len(used) - 1, len(used)))
+    _add_products(table, vectors(3 * N_COLUMNS).ravel(), products.ravel())
+    _cholesky(products, used, root)
+    root, whitened, m = root[N_SCORES:, N_SCORES:-1], root[N_SCORES:, -1], len(ticks)
+    totals = whitened @ root
+    process = given_covariance(totals[m:], root[:, m:].T @ root[:, m:])
 
     def draw(count: int, key: int) -> Floats:
-        normals = np.random.default_rng(key).standard_normal((count, n_points))
-        return np.abs(normals @ root.T) @ widths / n
+        return np.abs(rng.standard_normal((count, m)) @ root[:m, :m]) @ widths / n
 
-    area = sampler.test("area", np.abs(totals[:n_points]) @ widths / n, draw, 10 * n_points, two_tailed=True)
-    process = given_covariance(totals[n_points:], covariance[n_points:, n_points:])
+    area = sampler.test("area", float(np.abs(totals[:m]) @ widths) / n, draw, 10 * m, two_tailed=True)
 
-    ordered, gap_s = np.sort(gaps), curve_points(gaps)
-    fitted = 1 - (np.searchsorted(ordered, points_s) + totals[:n_points]) / n
-    curves = (
-        gap_s,
-        1 - np.searchsorted(ordered, gap_s) / n,
-        np.interp(np.log(gap_s), np.log(ticks * tick_s), fitted),
-    )
-    return Tests(AreaTest(*area), process, *(curve.astype(np.float32) for curve in curves))
+    gap_s, counted = curve_points(gaps), gaps.searchsorted((ticks - 0.5) * tick) + totals[:m]
+    fitted = np.interp(np.log(gap_s), np.log(np.append(ticks * tick, 86_400)), np.append(counted, n))
+    curves = np.array([gap_s, 1 - gaps.searchsorted(gap_s) / n, 1 - fitted / n], np.float32)
+    return Tests(AreaTest(*area), process, *curves)
