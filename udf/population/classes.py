@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from calltide.udf.gaps.checks import TOO_COARSE, is_too_coarse
-from calltide.udf.kernels import kernel
 from calltide.udf.population.power_law import search_cutoff
 from calltide.udf.population.weibull import search_weibull
 from calltide.udf.types import Floats
@@ -75,19 +74,12 @@ def bend(logs: Floats) -> float:
     return float(math.sqrt(len(u)) * (1 - len(u) * (u * u).sum() / (2 * u.sum() ** 2)))
 
 
-@kernel
 def spread_ties(gaps: Floats, tick_s: float) -> Floats:
     """Spread equal sorted gaps evenly over their tick, or a coarse clock alone would fail both laws."""
-    spread = np.empty(len(gaps))
-    first = 0
-    for end in range(1, len(gaps) + 1):
-        if end == len(gaps) or gaps[end] != gaps[first]:
-            width = tick_s  # Less where a neighbour is off the clock's grid, to keep the order.
-            if first:
-                width = min(width, gaps[first] - gaps[first - 1])
-            if end < len(gaps):
-                width = min(width, gaps[end] - gaps[first])
-            for index in range(first, end):
-                spread[index] = gaps[first] + width * ((index - first + 0.5) / (end - first) - 0.5)
-            first = end
-    return spread
+    padded = np.concatenate(([-np.inf], gaps, [np.inf]))
+    steps = padded[1:] - padded[:-1]
+    starts = steps.nonzero()[0]
+    sizes, room = starts[1:] - starts[:-1], np.minimum(steps[starts], tick_s)
+    widths = np.minimum(room[:-1], room[1:])  # Less than a tick where a neighbour is off the clock's grid.
+    places = np.arange(len(gaps)) - (starts[:-1] + (sizes - 1) / 2).repeat(sizes)
+    return gaps + places * (widths / sizes).repeat(sizes)

@@ -9,20 +9,20 @@ The power law is the limit shape = 0, where S(u) = exp(-rate * u) and the expone
 
 import math
 
-from calltide.udf.kernels import kernel
+from calltide.udf.kernels import inlined, shared_helper
 from calltide.udf.types import Floats
 
 PROBES = 12
 
 
-@kernel
+@inlined
 def shortfall(logs: Floats, index: int, shape: float, rate: float) -> float:
     """By how many values the sample falls short of the law just below `index`. Just above, it is 1 less."""
     u = logs[index] - logs[0]
     return len(logs) * (1.0 - math.exp(-rate * (math.expm1(shape * u) / shape if shape else u))) - index
 
 
-@kernel
+@shared_helper
 def ks_distance(logs: Floats, shape: float, rate: float, enough: float, hint: int) -> tuple[float, int]:
     """The distance of sorted logarithms from a law cut off at the first, and where it is reached.
 

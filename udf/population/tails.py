@@ -4,7 +4,6 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 from scipy.special import zeta
 
 from calltide.udf.population.power_law import fit_power_law
@@ -57,12 +56,16 @@ def fit_count_tail(lengths: Ints, counts: Ints) -> Tail:
     kept = (counts > 0) & (lengths > 0)
     lengths, places = np.unique(lengths[kept], return_inverse=True)
     counts = np.bincount(places, counts[kept]).astype(np.int64)
-    starts = [
-        start for start in range(min(len(lengths) - 2, MAX_CUTOFFS)) if counts[start:].sum() >= MIN_TAIL
-    ]
-    if not starts:
+    sizes = np.cumsum(counts[::-1])[::-1]  # Of the tail from each length on.
+    n_starts = min(len(lengths) - 2, MAX_CUTOFFS, int(np.sum(sizes >= MIN_TAIL)))
+    if n_starts < 1:
         return Tail(reason=f"fewer than {MIN_TAIL} values, or fewer than 3 different ones")
-    distance, exponent, start = min((*_fit_zeta(lengths[i:], counts[i:]), i) for i in starts)
+    mean_logs = np.cumsum((counts * np.log(lengths))[::-1])[::-1] / sizes
+    exponents = _zeta_exponents(lengths[:n_starts], mean_logs[:n_starts]).tolist()
+    distance, exponent, start = min(
+        (_zeta_distance(lengths[i:], counts[i:], exponent), exponent, i)
+        for i, exponent in enumerate(exponents)
+    )
     if exponent > MAX_EXPONENT - 0.01:
         return Tail(reason="the tail falls too steeply for a power law")
 
@@ -84,16 +87,21 @@ def fit_count_tail(lengths: Ints, counts: Ints) -> Tail:
     )
 
 
-def _fit_zeta(lengths: Ints, counts: Ints) -> tuple[float, float]:
-    """The KS distance and exponent of P(k) = k ** -exponent / zeta(exponent, cutoff)."""
-    cutoff, mean_log = lengths[0], np.average(np.log(lengths), weights=counts)
-    exponent = minimize_scalar(
-        lambda exponent: exponent * mean_log + math.log(zeta(exponent, cutoff)), bounds=(1.001, MAX_EXPONENT)
-    ).x
+def _zeta_exponents(cutoffs: Ints, mean_logs: Floats) -> Floats:
+    """Each tail's likeliest P(k) = k ** -exponent / zeta(exponent, cutoff), by bisection on the slope."""
+    exponents, reach = np.full(len(cutoffs), (MAX_EXPONENT + 1.001) / 2), (MAX_EXPONENT - 1.001) / 2
+    while (reach := reach / 2) > 1e-6:
+        expected = np.log(zeta(exponents - 1e-4, cutoffs) / zeta(exponents + 1e-4, cutoffs)) / 2e-4
+        exponents += np.where(expected > mean_logs, reach, -reach)
+    return exponents
+
+
+def _zeta_distance(lengths: Ints, counts: Ints, exponent: float) -> float:
+    """The KS distance from that law, cut off at the first length."""
     above = 1 - np.cumsum(counts) / counts.sum()
     empirical = np.stack([above + counts / counts.sum(), above])
-    fitted = zeta(exponent, np.stack([lengths, lengths + 1])) / zeta(exponent, cutoff)
-    return float(np.abs(empirical - fitted).max()), float(exponent)
+    fitted = zeta(exponent, np.stack([lengths, lengths + 1])) / zeta(exponent, lengths[0])
+    return float(np.abs(empirical - fitted).max())
 
 
 def _log_bins(tail: Floats | Ints) -> Floats:
