@@ -21,26 +21,29 @@ class Entry(NamedTuple):
         return f"{database}.{identifier(self.schema)}.{identifier(self.name)}"
 
 
-def entries(con: Connection, database: str) -> list[Entry]:
-    """What a database holds."""
-    query = """
+TABLES = """
+    select database_name, schema_name, table_name as name, 'table' as kind, sql as definition
+    from duckdb_tables()
+    union all select database_name, schema_name, table_name, 'table', sql from duckdb_indexes()
+"""
+EVERYTHING = f"""
+    {TABLES}
+    union all select database_name, schema_name, view_name, 'view', null from duckdb_views()
+    union all select database_name, schema_name, sequence_name, 'sequence', null from duckdb_sequences()
+    union all
+    select database_name, schema_name, type_name, 'type', null from duckdb_types() where not internal
+    union all
+    select
+        database_name, schema_name, function_name, if(function_type = 'macro', 'macro', 'macro table'), null
+    from duckdb_functions()
+"""
+
+
+def entries(con: Connection, database: str, among: str = EVERYTHING) -> list[Entry]:
+    """What a database holds. Listing only its TABLES is much quicker."""
+    query = f"""
         select schema_name, name, kind, coalesce(string_agg(definition, ';' order by definition), '')
-        from (
-            select database_name, schema_name, table_name as name, 'table' as kind, sql as definition
-            from duckdb_tables()
-            union all select database_name, schema_name, table_name, 'table', sql from duckdb_indexes()
-            union all select database_name, schema_name, view_name, 'view', null from duckdb_views()
-            union all
-            select database_name, schema_name, sequence_name, 'sequence', null from duckdb_sequences()
-            union all
-            select database_name, schema_name, type_name, 'type', null from duckdb_types() where not internal
-            union all
-            select
-                database_name, schema_name, function_name,
-                if(function_type = 'macro', 'macro', 'macro table'), null
-            from duckdb_functions()
-        )
-        where database_name = ? group by all order by all
+        from ({among}) where database_name = ? group by all order by all
     """
     return [Entry(*row) for row in con.execute(query, [database]).fetchall()]
 

@@ -18,6 +18,7 @@ class KeySet(NamedTuple):
     table: str
     least: str
     most: str
+    size: int
 
     def __str__(self) -> str:
         return self.table
@@ -25,6 +26,10 @@ class KeySet(NamedTuple):
 
 Keys = KeySet | None
 EVERY_KEY = None
+
+
+def holds_any(keys: Keys) -> bool:
+    return keys is None or keys.size > 0
 
 
 def among(key: str | None, keys: Keys) -> str:
@@ -65,7 +70,7 @@ class Changes:
         if name in self.behind:
             return True
         if step(name).key:
-            return self.holds_any(self.stale_keys(name))
+            return holds_any(self.stale_keys(name))
         return any(map(self.has_changed, step(name).needs))
 
     def find_stale_keys(self, name: str) -> Keys:
@@ -102,7 +107,7 @@ class Changes:
         if name in self.behind:
             return True
         if of.key:
-            return self.holds_any(self.changed_keys(name, of.key))
+            return holds_any(self.changed_keys(name, of.key))
         if of.kind == "table":
             return value(self.con, f"select exists ({differences(of, 'true', EVERY_KEY)})")
         return self.is_stale(name)
@@ -123,8 +128,7 @@ class Changes:
     def store(self, query: str) -> KeySet:
         name = next(self.names)
         self.con.execute(f"create temp table {name} as from ({query}) as keys(key)")
-        (ends,) = self.con.execute(f"select min(key), max(key) from {name}").fetchall()
-        return KeySet(name, *map(literal, ends))
-
-    def holds_any(self, keys: Keys) -> bool:
-        return keys is EVERY_KEY or value(self.con, f"select exists (from {keys})")
+        ((least, most, size),) = self.con.execute(
+            f"select min(key), max(key), count(*) from {name}"
+        ).fetchall()
+        return KeySet(name, literal(least), literal(most), size)

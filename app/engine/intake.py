@@ -38,7 +38,7 @@ def load(con: Connection, job: Job, runner: Runner, sources: dict[int, Source]) 
     staged = stage(con, job, runner, sources)
     for name in ("pseudonym", "is_pseudonym", "length_class"):
         define(con, step(name))
-    with runner.commit_as("stored_records"), runner.progress.bar("storing", 1) as bar:
+    with runner.journal.entry("stored_records"), runner.progress.bar("storing", 1) as bar:
         numbering = numbering_for(con, job)
         if job.is_incremental:
             numbering.assign_keys(None, loading.parties(staged))
@@ -50,6 +50,7 @@ def load(con: Connection, job: Job, runner: Runner, sources: dict[int, Source]) 
             side_files.store(numbering, option, given)
         store_records(con, job, runner, old, new)
         bar.finish_part()
+    runner.journal.save()
 
 
 def stage(con: Connection, job: Job, runner: Runner, sources: dict[int, Source]) -> dict[int, Staged]:

@@ -76,7 +76,7 @@ def write_draft(
         folder = workspace.open_job(identity)
         draft = open_draft(con, job, folder)
         runner.open_job(identity, folder, job.is_incremental)
-        if not runner.finished_parts("stored_records"):
+        if not runner.journal.parts_of("stored_records"):
             load(con, job, runner, sources)
         shutil.rmtree(runner.staging, ignore_errors=True)
         finish(con, job, runner, run_steps(job, runner), folder)
@@ -142,13 +142,13 @@ def run_steps(job: Job, runner: Runner) -> list[Step]:
 
 def finish(con: Connection, job: Job, runner: Runner, current: list[Step], folder: Path) -> None:
     """Record how the draft was made. A user's objects come last, so that no step takes one for its own."""
-    if runner.finished_parts("the file"):
+    if runner.journal.parts_of("the file"):
         return
     lender = None if job.is_incremental else job.lender
     if lender:
         (folder / "theirs.wal").unlink(missing_ok=True)
         attach_users_objects(con, copy_of(con, lender, folder / "theirs"), lender.recipe)
-    with runner.commit_as("the file"):
+    with runner.journal.entry("the file"):
         recipe = job.recipe._replace(calls_dir=runner.calls_dir)
         store.write_recipe(con, recipe)
         note_tables_behind(
@@ -157,6 +157,7 @@ def finish(con: Connection, job: Job, runner: Runner, current: list[Step], folde
         seals.seal(con, current)
         if lender:
             copy_users_objects(con)
+    runner.journal.save()
 
 
 def note_tables_behind(con: Connection, steps: list[Step]) -> None:

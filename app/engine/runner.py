@@ -1,9 +1,7 @@
-"""Builds steps in order, committing each range with a note of it so that a stopped build can resume."""
+"""Builds steps in order, a range of days or subscribers at a time."""
 
-import time
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +11,13 @@ from calltide.database.udfs import Udfs
 from calltide.engine import partitions, steps
 from calltide.engine.catalog import add_comments, define
 from calltide.engine.changes import EVERY_KEY, Changes, Keys, among
+from calltide.engine.journal import DONE, Journal
 from calltide.engine.partitions import WHOLE, Partitioner, query_for
 from calltide.engine.planning import views_under
 from calltide.engine.progress import Progress
 from calltide.engine.sql_files import Step
 from calltide.engine.tasks import Task
 from calltide.errors import CalltideError, StoppedError
-
-DONE = "done"
 
 
 class Runner:
@@ -41,38 +38,16 @@ class Runner:
 
     def open_job(self, job: str, folder: Path, is_incremental: bool) -> None:
         """Start or resume work on the draft. An incremental job recomputes only what is stale."""
-        self.job = job
         self.staging = folder / "staging"
         self.changes = Changes(self.con) if is_incremental else None
-        self.con.execute(
-            "create table if not exists internal.work_done (job text, step text, part text, seconds double)"
-        )
-        self.con.execute("delete from internal.work_done where job <> ?", [job])
-        done = self.con.execute("select step, list(part) from internal.work_done group by step").fetchall()
-        self.done: defaultdict[str, set[str]] = defaultdict(set, {name: set(parts) for name, parts in done})
+        self.journal = Journal(self.con, job)
 
     def map_tasks(self, task: Task, items: Sequence[Any]) -> Iterable[Any]:
         with self.con.cursor() as cursor:  # Its default database is in memory, not the draft.
             yield from (task(cursor, item) for item in items)
 
-    def finished_parts(self, name: str) -> set[str]:
-        return set(self.done[name])
-
-    @contextmanager
-    def commit_as(self, name: str, part: str = DONE) -> Iterator[None]:
-        """One transaction. If its block fails, the connection is to be closed, which rolls it back."""
-        start = time.perf_counter()
-        self.con.begin()
-        yield
-        seconds = time.perf_counter() - start
-        self.con.execute(
-            "insert into internal.work_done values (?, ?, ?, ?)", [self.job, name, part, seconds]
-        )
-        self.con.commit()
-        self.done[name].add(part)
-
     def is_up_to_date(self, step: Step) -> bool:
-        if "loaded" in step.traits or DONE in self.finished_parts(step.name):
+        if "loaded" in step.traits or DONE in self.journal.parts_of(step.name):
             return True
         return self.changes is not None and step.kind == "table" and not self.changes.is_stale(step.name)
 
@@ -90,8 +65,11 @@ class Runner:
             for name in sorted(self.held):
                 if not any(name in views_under(later.name) for later in plan[position:]):
                     self.release(name)
+        self.journal.save()
 
     def run(self, step: Step) -> None:
+        if step.udfs:
+            self.journal.save()  # Freeing memory may fail, which would undo an open transaction.
         if step.kind == "check":
             self.check(step)
         elif step.place == "inline":
@@ -105,7 +83,7 @@ class Runner:
             self.udfs.register(step.udfs)
             self.fill(step)
         else:
-            with self.commit_as(step.name):
+            with self.journal.entry(step.name):
                 define(self.con, step)
 
     def fill(self, step: Step) -> None:
@@ -116,7 +94,7 @@ class Runner:
             has_stale = "select exists (from (select key as {} from {}) where {})"
             parts = [part for part in parts if value(self.con, has_stale.format(step.key, stale, part))]
             parts = [f"{part} and {among(step.key, stale)}" for part in parts]
-        finished = self.finished_parts(step.name)
+        finished = self.journal.parts_of(step.name)
         is_resumed = bool(finished) and finished <= set(parts)
         waiting = [part for part in parts if not (is_resumed and part in finished)]
         with (
@@ -126,7 +104,7 @@ class Runner:
             self.udfs.on_row = bar.within_part
             self.start(step, parts)
             for part in waiting:
-                with self.commit_as(step.name, DONE if part == waiting[-1] else part):
+                with self.journal.entry(step.name, DONE if part == waiting[-1] else part):
                     if part == parts[0] and not is_resumed:
                         self.begin_anew(step, stale, part)
                     else:
@@ -140,7 +118,7 @@ class Runner:
                 keys = stale if each.key == of.key and each.name in of.sliced_inputs else EVERY_KEY
                 self.hold_inputs(each, keys)
                 if "cached" in each.traits and keys is EVERY_KEY:
-                    with self.commit_as(each.name, "held"):
+                    with self.journal.entry(each.name, "held"):
                         self.hold(each, self.partitioner.conditions(each))
                     self.held.add(each.name)
 
@@ -158,8 +136,7 @@ class Runner:
 
     def begin_anew(self, step: Step, stale: Keys, part: str) -> None:
         """Replace the stale rows by those of the first part."""
-        if self.done.pop(step.name, None):
-            self.con.execute("delete from internal.work_done where step = ?", [step.name])
+        self.journal.forget(step.name)
         if stale is EVERY_KEY:
             self.create(step, part)
         else:

@@ -4,7 +4,7 @@ import hashlib
 
 import duckdb
 
-from calltide.database.objects import entries
+from calltide.database.objects import TABLES, entries
 from calltide.database.quoting import literal
 from calltide.database.session import Connection, column
 from calltide.engine.sql_files import Step
@@ -13,7 +13,7 @@ from calltide.engine.sql_files import Step
 def digests(con: Connection, database: str, steps: list[Step]) -> dict[str, str]:
     """Of the steps' tables, and of any table that stands in the place of one of their views."""
     names = {f"{each.place}.{each.name}" for each in steps} - {"internal.seals"}
-    tables = [each for each in entries(con, database) if str(each) in names and each.kind == "table"]
+    tables = [each for each in entries(con, database, TABLES) if str(each) in names]
     sums = [
         f"select {literal(str(each))}, sum(hash(*columns(*))) from {each.path(database)}" for each in tables
     ]

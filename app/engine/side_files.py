@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from calltide.database.objects import entries
+from calltide.database.objects import TABLES, entries
 from calltide.database.quoting import literal
 from calltide.database.session import column
 from calltide.engine.numbering import Numbering
@@ -12,7 +12,7 @@ from calltide.readers.lists import read_attributes, read_churn_labels, read_numb
 
 def take_over(numbering: Numbering, origin: str, *tables: str) -> None:
     con = numbering.con
-    held = set(map(str, entries(con, origin)))
+    held = set(map(str, entries(con, origin, TABLES)))
     for name in (name for name in tables if f"internal.{name}" in held):
         others = ", ".join(column(con, f"describe internal.{name}")[1:])
         stored = f"{origin}.internal.{name}"

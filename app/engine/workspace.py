@@ -72,10 +72,10 @@ def swap_in(draft: Path, target: Path, before: tuple[int, ...]) -> None:
 
     Attaching it fails if a writer has it open, and keeps new writers away. Windows does that itself.
     """
-    with open_session(threads=1) as con:
+    with ExitStack() as stack:
         if target.exists() and os.name == "posix":
             try:
-                store.attach(con, target, "previous")
+                store.attach(stack.enter_context(open_session(threads=1)), target, "previous")
             except CalltideError as error:
                 raise StoppedError(str(error)) from None
         if fingerprint(target) != before or (before and store.log_of(target).exists()):

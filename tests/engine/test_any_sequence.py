@@ -15,10 +15,10 @@ ONLY = "bursts,rpis"
 ABOUT_THE_READING = ["calltide_info", "sources", "excluded_rows", "data_quality", "readings"]
 KILLED_ADD = """
 import os, sys, calltide
-from calltide.engine.runner import Runner
-path, log, key, n_commits = sys.argv[1:]
-left, commit_as = iter(range(int(n_commits))), Runner.commit_as
-Runner.commit_as = lambda *given: commit_as(*given) if next(left, None) is not None else os._exit(9)
+from calltide.engine.journal import Journal
+path, log, key, n_entries = sys.argv[1:]
+left, entry = iter(range(int(n_entries))), Journal.entry
+Journal.entry = lambda *given: entry(*given) if next(left, None) is not None else os._exit(9)
 calltide.add(path, log, key=key or None)
 """
 WRITER = """

@@ -80,7 +80,8 @@ def test_a_table_prints_whatever_the_consoles_encoding(results):
 @pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
 def test_ctrl_c_stops_a_query_within_a_long_udf(tmp_path, results):
     script = """
-import sys, time, calltide.udf, calltide.cli
+import signal, sys, time, calltide.udf, calltide.cli
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with it ignored.
 def fit_likelihood(x: int) -> int:
     print("running", flush=True)
     time.sleep(600)

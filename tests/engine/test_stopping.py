@@ -25,25 +25,26 @@ KILLER = """
 import os, pathlib, sys
 from contextlib import contextmanager
 import calltide
-from calltide.engine import partitions, pipeline, runner
+from calltide.engine import journal, partitions
 
-verb, log, target, journal = sys.argv[1:]
+verb, log, target, points = sys.argv[1:]
 partitions.MOST_CALLS = 500
+journal.UNSAVED_SECONDS = 0
 before = pathlib.Path(target).read_bytes()
 
 def reach(point):
-    with open(journal, "a+") as file:
+    with open(points, "a+") as file:
         file.seek(0)
         is_new = point + "\\n" not in file
         print(point, file=file)
     if is_new:
         os.kill(os.getpid(), 9)
 
-commit_as, replace = runner.Runner.commit_as, pathlib.Path.replace
+entry, replace = journal.Journal.entry, pathlib.Path.replace
 
 @contextmanager
-def watched_commit(self, name, part=runner.DONE):
-    with commit_as(self, name, part):
+def watched_entry(self, name, part=journal.DONE):
+    with entry(self, name, part):
         yield
         reach(f"before {name} {part}")
     reach(f"after {name} {part}")
@@ -52,7 +53,7 @@ def watched_replace(self, new):
     reach(f"rename {self.parent.name}/{self.name}")
     return replace(self, new)
 
-runner.Runner.commit_as, pathlib.Path.replace = watched_commit, watched_replace
+journal.Journal.entry, pathlib.Path.replace = watched_entry, watched_replace
 while True:
     if not os.fork():
         if verb == "add":
