@@ -4,7 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from glob import has_magic
 from itertools import islice
@@ -17,9 +17,11 @@ from calltide.database.quoting import parquet_rows
 from calltide.database.session import Connection, first_line
 from calltide.errors import CalltideError
 from calltide.readers import android, limits, rules, text, workbook
-from calltide.readers.sources import Source
+from calltide.readers.options import ReadOptions
+from calltide.readers.sources import Source, printable
 from calltide.readers.tables import Table
 from calltide.readers.text import Arrow, Row
+from calltide.readers.vocabulary import COMMENT
 
 _HEAD_ROWS, _HEAD_RECORDS = 250, 1000  # The keys of JSON are those of its first records.
 _BLOCK_CHARACTERS, _BLOCK_ROWS = 1 << 21, 50_000
@@ -43,26 +45,27 @@ def blaming(source: Source) -> Iterator[None]:
         raise CalltideError(f"Cannot read {name}: {error.strerror or error}.") from error
 
 
-def tables_in(con: Connection, source: Source, encoding: str | None, is_list: bool = False) -> list[Table]:
+def tables_in(con: Connection, source: Source, options: ReadOptions, is_list: bool = False) -> list[Table]:
     """The source's table with its `head`, or one for each sheet."""
     if not isinstance(source, Path):
-        return [_typed(Table(source, "table"), con.from_arrow(source))]
+        return [_typed(Table(source, "table", options), con.from_arrow(source))]
     with source.open("rb") as file:
         magic = file.read(4)
     if magic == b"PAR1":
         if "\\" in "".join(source.absolute().parts[1:]) and has_magic(str(source.absolute())):
             raise CalltideError("DuckDB cannot open a path with both a backslash and *, ? or [. Rename it.")
-        return [_typed(Table(source, "Parquet"), con.sql(f"from {parquet_rows([source.absolute()])}"))]
+        rows = con.sql(f"from {parquet_rows([source.absolute()])}")
+        return [_typed(Table(source, "Parquet", options), rows)]
     if workbook.is_workbook(source, magic):
         workbook.check_size(source)
-        heads = {name: _head(enumerate(rows, 1)) for name, rows in workbook.sheets(source)}
-        return [Table(source, "Excel", sheets=(name,), head=head) for name, head in heads.items() if head]
-    encoding = encoding or text.detect_encoding(source)
+        heads = {name: _head(enumerate(sheet, 1)) for name, sheet in workbook.sheets(source)}
+        return [Table(source, "Excel", options, sheets=(n,), head=head) for n, head in heads.items() if head]
+    encoding = options.encoding or text.detect_encoding(source)
     with text.opened(source, encoding) as file:
         opening = file.read(1 << 17).replace("\ufeff", "")
     kind = _kind_of_text(opening, source)
     separator = text.detect_separator(opening, is_list) if kind == "text" else ""
-    return [with_head(Table(source, kind, encoding), separator)]
+    return [with_head(Table(source, kind, options, encoding), separator)]
 
 
 def with_head(table: Table, separator: str) -> Table:
@@ -73,11 +76,15 @@ def with_head(table: Table, separator: str) -> Table:
 def _head(rows: Iterable[Row]) -> list[Row]:
     """The first rows that are not blank, without the apostrophes that rows.sql takes off."""
     head = []
-    for line, cells in islice((row for row in rows if "".join(row[1]).strip()), _HEAD_ROWS):
-        limits.enforce_columns(len(cells))
-        head.append(
-            (line, [c[1:-1].strip() if c[:1] == "'" == c[1:][-1:] else c for c in map(str.strip, cells)])
-        )
+    for line, cells in rows:
+        if whole := "".join(cells).strip():
+            limits.enforce_columns(len(cells))
+            cells = [re.sub("^'(.*)'$", r"\1", cell) for cell in cells] if "'" in whole else cells
+            head.append(
+                (line, [*map(str.strip, cells)] if line else cells)
+            )  # Keys are looked up as they are.
+            if len(head) == _HEAD_ROWS:
+                break
     return head
 
 
@@ -92,7 +99,7 @@ def _kind_of_text(opening: str, path: Path) -> str:
     """In JSON lines, the first line is a whole record, and no page of records."""
     if re.match(r"\s*(<[?!].*?>\s*)*<(calls|smses)\b", opening, re.DOTALL):
         return "XML"
-    first = next((s for s in opening.split("\n") if s.strip() and not re.match(text.COMMENT, s)), "")
+    first = next((s for s in opening.split("\n") if s.strip() and not re.match(COMMENT, s)), "")
     is_record = re.fullmatch(r'\s*\{\s*".*\}[\s,]*', first) and not re.search(r'\[\s*\{([^{}]*":){3}', first)
     if is_record or (path.suffix.lower() in (".jsonl", ".ndjson") and first.lstrip().startswith("{")):
         return "JSON lines"
@@ -108,9 +115,8 @@ def _rows(table: Table) -> Iterator[Row]:
         sheets = (rows for name, rows in workbook.sheets(path) if name in table.sheets)
         yield from enumerate((cells for rows in sheets for cells in rows), 1)
     elif table.kind == "JSON":
-        yield from enumerate(
-            ([json.dumps(r, ensure_ascii=False)] for r in _document(path, table.encoding)), 1
-        )
+        for line, record in enumerate(_document(path, table.encoding), 1):
+            yield line, [json.dumps(record, ensure_ascii=False)]
     else:
         for numbers, block in text.blocks(path, table.encoding, 1 << 14):
             yield from text.rows(numbers, block, table.separator or text.WHOLE_LINES)
@@ -136,14 +142,11 @@ def _json_head(table: Table) -> Iterator[Row]:
     records = {}
     for line, cells in islice(_rows(table), _HEAD_RECORDS):
         with suppress(ValueError, RecursionError, AttributeError):
-            records[line] = dict(_JSON.decode(re.sub(r",\s*\}$", "}", "".join(cells).rstrip(" ,"))).items())
+            record = _JSON.decode(re.sub(r",\s*\}$", "}", "".join(cells).rstrip(" ,")))
+            records[line] = {printable(k): "" if v is None else printable(v) for k, v in record.items()}
     keys = list({key: None for record in records.values() for key in record})
     yield 0, keys
-    for line, record in records.items():
-        yield (
-            line,
-            ["" if v is None else v if isinstance(v, str) else json.dumps(v) for v in map(record.get, keys)],
-        )
+    yield from ((line, [record.get(key, "") for key in keys]) for line, record in records.items())
 
 
 def _blocks(table: Table, usual_width: int, width: int, read: Sequence[int]) -> Iterator[Arrow]:
@@ -160,9 +163,7 @@ def _blocks(table: Table, usual_width: int, width: int, read: Sequence[int]) -> 
             yield text.as_table(some, width)
 
 
-def _stream(
-    alike: Sequence[Table], usual_width: int, width: int, read: Sequence[int], errors: list[Any]
-) -> Any:
+def _stream(alike: Sequence[Table], usual: int, width: int, read: Sequence[int], errors: list[Any]) -> Any:
     """The tables' blocks, for one query. DuckDB would garble what they raise, so that goes into `errors`."""
     import pyarrow
 
@@ -170,7 +171,7 @@ def _stream(
         try:
             for index, table in enumerate(alike):
                 with blaming(table.source):
-                    for block in _blocks(table, usual_width, width, read):
+                    for block in _blocks(table, usual, width, read):
                         block = block.append_column("file_index", text.integers([index], len(block)))
                         yield from block.select(schema.names).to_batches()
         except BaseException as error:
@@ -184,31 +185,27 @@ def _stream(
 def cells(con: Connection, alike: Sequence[Table], columns: Sequence[int]) -> Iterator[str]:
     """A query for `file_index`, `line`, `n_cells` and the columns, which can be run once."""
     table, errors = alike[0], list[BaseException]()
-    if table.types:
-        picked = "null::bigint as n_cells, " + ", ".join(f"#{column + 1} as c{column}" for column in columns)
-        with blaming(table.source):
-            if table.kind == "Parquet":
-                files = parquet_rows(Path(each.source).absolute() for each in alike)
-                yield f"select file_index, file_row_number + 1 as line, {picked} from {files}"
-            else:
-                con.register("blocks", table.source)
-                yield f"select 0 as file_index, row_number() over () as line, {picked} from blocks"
-                con.unregister("blocks")
-        return
-    if "JSON" in table.kind:
+    typed = "null::bigint as n_cells, " + ", ".join(f"#{column + 1} as c{column}" for column in columns)
+    if table.kind == "Parquet":
+        files = parquet_rows(Path(each.source).absolute() for each in alike)
+        rows = f"select file_index, file_row_number + 1 as line, {typed} from {files}"
+    elif table.kind == "table":
+        con.register("blocks", table.source)
+        rows = f"select 0 as file_index, row_number() over () as line, {typed} from blocks"
+    elif "JSON" in table.kind:
         con.register("blocks", _stream(alike, 1, 1, [0], errors))
         pointers = ["/" + table.header[c].replace("~", "~0").replace("/", "~1") for c in columns]
         values = ", ".join(f"json_values[{n}] as c{column}" for n, column in enumerate(columns, 1))
         rows = rules.apply("from blocks", "json_records", pointers=pointers)
-        rows = f"select *, {values}, null::varchar as _surplus, _surplus as _next from ({rows})"
+        rows = f"select *, {values}, '' as _surplus, '' as _next from ({rows})"
     else:
         width = max(table.width, table.usual_width)
         con.register("blocks", _stream(alike, table.usual_width, width, columns, errors))
         surplus = ", ".join(f"c{column}" for column in range(table.width, width + 1))
         rows = f"from blocks select *, c0 c_first, concat({surplus}) _surplus, c{max(columns) + 1} _next"
-    picked = "|".join(f"c{column}" for column in columns)
-    sizes = {"first_line": table.first_line, "width": table.width, "usual_width": table.usual_width}
-    yield rules.apply(rows, "rows", role="", picked=f"^({picked})$", comment=text.COMMENT, **sizes)
+    picked = f"^c({'|'.join(map(str, columns))})$"
+    with blaming(table.source) if table.types else nullcontext():
+        yield rows if table.types else rules.apply(rows, "rows", picked=picked, **vars(table))
     con.unregister("blocks")
     if errors:
         raise errors[0]

@@ -8,33 +8,27 @@ from calltide.readers import containers, text
 from calltide.readers.options import ReadOptions
 from calltide.readers.tables import Table
 from calltide.readers.text import Row
-from calltide.readers.vocabulary import COLUMN_NAMES, FORMATS, NO_FORMAT, Format, plain, stem
+from calltide.readers.vocabulary import COLUMN_NAMES, COMMENT, FORMATS, NO_FORMAT, Format, plain, stem
 
 _MOST_TITLE_ROWS = 100
-_COMMENT = re.compile(text.COMMENT + r"(\s|$|\D)")
+_COMMENT = re.compile(COMMENT + r"(\s|$|\D)")
 _DATE_LIKE = re.compile(r"\d[-/.]\d+[-/.]\d|\d:\d\d|\d\W*[^\W\d]{3,9}\W*\d\d")
 _NUMBER_LIKE = re.compile(r"-?\d+([.,]\d*)?([Ee]\+?\d+)?")
 
 
-def with_header(table: Table, options: ReadOptions) -> Table:
+def with_header(table: Table) -> Table:
     """Between spaces, a date and a time are two cells if the header has a name for each."""
-    found = _find(table, options)
-    if (
-        table.separator == text.SPACES_OUTSIDE_TIMES
-        and found.header
-        and found.records
-        and not found.values[-1]
-    ):
-        return _find(containers.with_head(table, text.SPACES), options)
-    return found
+    found = _find(table)
+    is_short = table.separator == text.SPACES_OUTSIDE_TIMES and found.records and not found.values(-1)
+    return _find(containers.with_head(table, text.SPACES)) if is_short and found.header else found
 
 
-def _find(table: Table, options: ReadOptions) -> Table:
+def _find(table: Table) -> Table:
     """The header is the first row with the usual names, or else the first full row if it is all words."""
     rows = uncommented(table.head) or table.head
     width = usual_width(rows)
     for index, (line, cells) in enumerate(table.head[:_MOST_TITLE_ROWS]):
-        if line == 0 or (len(cells) * 2 > width and _is_header(cells, options)):
+        if line == 0 or (len(cells) * 2 > width and _is_header(cells, table.options)):
             return below(table, (line, cells))
         if index > 10 and len(cells) == width and any(map(_DATE_LIKE.match, cells)) and all(cells[:3]):
             break
@@ -59,9 +53,7 @@ def below(table: Table, row: Row) -> Table:
     width, known = usual_width(uncommented(rest)), _known_format(header)
     if header[0] in ("#", "%") and width == len(header) - 1:
         header = header[1:]
-    elif rest and all(
-        len(cells) == len(header) + 1 and cells[0].isdigit() and cells[-1] for _, cells in rest
-    ):
+    elif rest and all(len(row) == len(header) + 1 and row[0].isdigit() and row[-1] for _, row in rest):
         header = ["", *header] if rest[0][1][0] == "1" else header  # R gives its row numbers no name.
     if known.type_row and rest and not any(cell.isdigit() for cell in rest[0][1]):
         line = rest[0][0]
@@ -70,7 +62,7 @@ def below(table: Table, row: Row) -> Table:
 
 def body(table: Table, first_line: int, width: int, usual: int) -> Table:
     records = [
-        (cells + [""] * width)[:width]
+        cells if len(cells) == width else (cells + [""] * width)[:width]
         for line, cells in (table.head if table.types else uncommented(table.head))
         if line >= first_line and cells != table.header
     ]
@@ -88,7 +80,7 @@ def uncommented(rows: list[Row]) -> list[Row]:
 
 
 def usual_width(rows: list[Row]) -> int:
-    widths = Counter(len(cells) for _, cells in rows)
+    widths = Counter([len(cells) for _, cells in rows])
     return max(widths, key=lambda width: (width > 1, widths[width], width), default=1)
 
 

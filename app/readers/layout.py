@@ -7,15 +7,13 @@ from typing import Any
 from calltide.database.quoting import literal
 from calltide.errors import CalltideError
 from calltide.readers import rules, text, times
-from calltide.readers.options import ReadOptions
-from calltide.readers.roles import Roles, columns_of, labels_of
-from calltide.readers.samples import Meaning, Samples
+from calltide.readers.rules import Record
+from calltide.readers.samples import Samples
 from calltide.readers.tables import Table
 from calltide.readers.times import Spelling
 from calltide.readers.vocabulary import CELL_NAMES, COUNTS, codes_for, unit_of
 
 _WORDED = ("direction", "kind", "status")
-_MARKED = re.compile(r"(?m)^-?(?:[\d.,]|[^\S\n])*([.,])(?:\d\d?|\d{4,})$")  # No thousands follow it.
 
 
 @dataclass
@@ -25,74 +23,68 @@ class Layout:
     cells: str  # The SQL for each role's cell.
     spellings: dict[str, Spelling]  # Of start, answer and end.
     values: dict[str, Any]
-    meanings: list[Meaning] = field(default_factory=list)  # Of all the words in the files.
+    meanings: list[Record] = field(default_factory=list)  # Of all the words in the files.
 
     def judged(self, cells: str) -> str:
         """All that the rules make of a query of cells, which also has `source_index` and `owner`."""
-        meanings = self.meanings or [Meaning("")]
-        said: dict[str, Any] = {name: [getattr(each, name) for each in meanings] for name in Meaning._fields}
-        rows = f"select *, 0 as part, {self.cells} from ({cells})"
-        rows = rules.apply(rows, "meanings", known_words=tuple(said["words"]), **said)
+        said = {"known_words": tuple(m.words for m in self.meanings), "meanings": [*map(vars, self.meanings)]}
+        rows = f"select *, {self.cells} from ({cells})"
+        rows = rules.apply(rows, "meanings" if self.meanings else "no_words", "identifiers", role="", **said)
         for role in ("start", "answer", "end"):
             spelling = self.spellings.get(role)
             rows = spelling.apply(rows, role) if spelling else rules.apply(rows, "no_times", role=role)
-        for role in ("first", "second", "tower"):
-            rows = rules.apply(rows, "identifiers", role=role)
-        groups = ["groups"] if self.values["is_phone_log"] else []
-        return rules.apply(
-            rows, "decimals", "durations", *groups, "parties", "reasons", role="duration", **self.values
-        )
+        names = ["decimals", "durations", *["groups"] * self.values["is_phone_log"], "parties", "reasons"]
+        return rules.apply(rows, *names, role="duration", **self.values)
 
 
-def role_cells(table: Table, roles: Roles, end_is_clock: bool = False) -> str:
+def role_cells(table: Table, end_is_clock: bool = False) -> str:
     """The columns under the names that the rules know them by."""
-    cells = {name: "null::varchar" for names in CELL_NAMES.values() for name in names}
-    for role, columns in roles.items():
+    cells = {name: "null::varchar" for names in CELL_NAMES.values() for name in names} | {"part": "0"}
+    for role, columns in table.roles.items():
         dummy_date = ["'2000-01-01'"] * (role == "end" and end_is_clock)
         cells |= dict(zip(CELL_NAMES.get(role, []), dummy_date + [f"c{c}" for c in columns], strict=False))
-    words = [f"coalesce(c{column}::varchar, '')" for column in columns_of(roles, *_WORDED)]
-    cells["words"] = f"concat_ws(chr(31), {', '.join([*words, literal(_says(table, roles))])})"
+    words = [f"coalesce(c{column}::varchar, '')" for column in table.columns(*_WORDED)]
+    cells["words"] = f"concat_ws(chr(31), {', '.join([*words, literal(_says(table))])})"
     return ", ".join(f"{cell} as {name}" for name, cell in cells.items())
 
 
-def _says(table: Table, roles: Roles) -> str:
+def _says(table: Table) -> str:
     """Words that hold for every row. A phone's log with no direction is of outgoing calls."""
-    return table.format.says + " out" * ("other" in roles and "direction" not in roles)
+    return table.format.says + " out" * ("other" in table.roles and "direction" not in table.roles)
 
 
-def words_query(table: Table, roles: Roles, rows: str) -> str:
+def words_query(table: Table, rows: str) -> str:
     """What each value of `words` in the rows means."""
     columns = [
-        {"is_direction": c in roles.get("direction", []), "codes": codes_for(table.label(c), table.format)}
-        for c in columns_of(roles, *_WORDED)
+        {"is_direction": c in table.columns("direction"), "codes": codes_for(table.label(c), table.format)}
+        for c in table.columns(*_WORDED)
     ]
     return rules.apply(rows, "words", word_columns=[*columns, {"is_direction": True, "codes": []}])
 
 
-def lay_out(table: Table, roles: Roles, options: ReadOptions, order: str | None, samples: Samples) -> Layout:
-    start, known, texts = roles["start"], table.format, times.time_sample(table, roles["start"])
+def lay_out(table: Table, order: str | None, samples: Samples) -> Layout:
+    roles, options, known = table.roles, table.options, table.format
+    start, texts = roles["start"], times.time_sample(table, "start")
     look = samples.look(texts)
-    if not options.time_format and (
-        lacking := {"date": "time of day", "clock": "date"}.get(look.shape or "")
-    ):
+    if not options.time_format and (lacking := {"date": "time of day", "clock": "date"}.get(look.shape)):
         raise CalltideError(
             f"the start times in {table.label(start[0])!r} have no {lacking}. "
             "If another column has it, name both: --start DATE+TIME. Otherwise give --time-format."
         )
-    spelling = times.spelling_of(table, start, options, order, samples)
+    spelling = times.spelling_of(table, "start", order, samples)
     spellings: dict[str, Spelling] = {role: spelling for role in ("start", "answer") if role in roles}
-    end_is_clock = "end" in roles and samples.look(times.time_sample(table, roles["end"])).shape == "clock"
+    end_is_clock = "end" in roles and samples.look(times.time_sample(table, "end")).shape == "clock"
     if end_is_clock:
         spellings["end"] = Spelling(has_clock=True, pattern="%Y-%m-%d %H:%M:%S")
     elif "end" in roles:
-        spellings["end"] = times.spelling_of(table, roles["end"], options, order, samples)
-    first_values = {role: table.values[columns[0]] for role, columns in roles.items()}
+        spellings["end"] = times.spelling_of(table, "end", order, samples)
+    durations, devices = (table.values(roles[r][0]) if r in roles else [] for r in ("duration", "device"))
     # The columns after the start, in which a slip would not show. rows.sql explains how cells are counted.
-    unvouched = [column for column in columns_of(roles) if column > start[-1]]
+    unvouched = [column for column in table.columns() if column > start[-1]]
     may_gain = 2 if not unvouched or table.header == known.layout + known.optional else 0
     values = {
         "is_phone_log": "other" in roles,
-        "has_words": bool(columns_of(roles, *_WORDED) or _says(table, roles)),
+        "has_words": bool(table.columns(*_WORDED) or _says(table)),
         "has_answer": "answer" in roles,
         "has_other_rows": known.other_rows,
         "end_is_clock": end_is_clock,
@@ -102,28 +94,29 @@ def lay_out(table: Table, roles: Roles, options: ReadOptions, order: str | None,
         "zone": spelling.zone,
         "written_zone": spelling.written_zone,
         "unit_s": _duration_unit(table, roles["duration"][0]) if "duration" in roles else 1,
-        "decimal_mark": options.decimal or decimal_mark(first_values.get("duration", []), table.separator),
+        "decimal_mark": options.decimal or decimal_mark(durations, table.separator),
         "menus": known.menus,
         "call_id_pattern": known.call_ids,
-        "device": None if "owner" in roles else next(iter(first_values.get("device", [])), None),
+        "device": devices[0] if devices and "owner" not in roles else None,
         "width": table.width,
         "most_cells": table.width + (may_gain or unvouched == roles.get("duration") == [start[-1] + 1]),
         "start_position": start[-1] + 1,
         "start_name": table.label(start[-1]) if table.header and not table.types else None,
-        "header": "".join(map(table.label, columns_of(roles))),
+        "header": "".join(map(table.label, table.columns())),
     }
-    return Layout(role_cells(table, roles, end_is_clock), spellings, values)
+    return Layout(role_cells(table, end_is_clock), spellings, values)
 
 
 def decimal_mark(values: list[str], separator: str) -> str | None:
     """The mark that the values prove. Failing that it is a point, unless there are signs of commas."""
-    marks = {*_MARKED.findall(lines := "\n".join(values))}
+    lines = "\n".join(values)
+    marks = {*re.findall(r"(?m)^-?(?:[\d.,]|[^\S\n])*([.,])(?:\d\d?|\d{4,})$", lines)}
     return marks.pop() if len(marks) == 1 else None if separator == ";" or "," in lines else "."
 
 
 def _duration_unit(table: Table, column: int) -> float:
     """Seconds in a bare number. A spreadsheet counts a span in days, and a data frame in its own ticks."""
-    bare = re.findall(r"(?m)^(?=.*[1-9])\d+(?:[.,]\d+)?$", "\n".join(table.values[column]))
+    bare = re.findall(r"(?m)^(?=.*[1-9])\d+(?:[.,]\d+)?$", "\n".join(table.values(column)))
     unit = unit_of(table.label(column))
     if table.type_of(column) == "BIGINT" and sum(len(value) > 3 for value in bare) * 2 > len(bare):
         unit = {"ms": 1e-3, "us": 1e-6, "ns": 1e-9}.get(getattr(table.arrow_type(column), "unit", ""), unit)
@@ -131,28 +124,27 @@ def _duration_unit(table: Table, column: int) -> float:
     return 86400 if unit == 1 and is_tiny else unit
 
 
-def describe(table: Table, roles: Roles, layout: Layout, options: ReadOptions) -> dict[str, str]:
+def describe(table: Table, layout: Layout) -> dict[str, str]:
     """What was read as what. It holds no value from the data, and no name of a file or sheet."""
-    start, unit_s = layout.spellings["start"], layout.values["unit_s"]
+    start, unit_s, options = layout.spellings["start"], layout.values["unit_s"], table.options
     kind = table.kind + f", {len(table.sheets)} sheets" * (len(table.sheets) > 1)
+    separators = text.SEPARATORS.get(table.separator, "spaces")
     is_guessed = table.encoding and not options.encoding and not table.encoding.startswith("utf")
     is_kind_told = any(said.tells_kind for said in layout.meanings)
-    shown = [role for role in roles if table.format.says != "data" and (role != "kind" or is_kind_told)]
+    shown = [role for role in table.roles if table.format.says != "data" and (role != "kind" or is_kind_told)]
     spelled = "timestamps" if start.is_typed else start.zoned_pattern or start.pattern or "text"
     spelled = spelled.removeprefix("%Y " * start.lacks_year)
+    unknown = "year" if re.search("%-?[mbBj]", spelled) else "year or month"
     reading = {
-        "file type": f"text separated by {text.SEPARATORS.get(table.separator, 'spaces')}"
-        if table.separator
-        else kind,
+        "file type": f"text separated by {separators}" if table.separator else kind,
         "encoding": table.encoding + ", guessed" * bool(is_guessed),
         "format": table.format.name,
-        **{role: labels_of(table, roles[role]) for role in shown},
+        **{role: table.labels(table.roles[role]) for role in shown},
         "time spelling": COUNTS[start.count]["label"] if start.count else spelled,
-        "unknown in dates": start.lacks_year
-        and ("year" if re.search("%-?[mbBj]", spelled) else "year or month"),
-        "numbers": (options.region or "").lower() == "none" and "as written",
+        "unknown in dates": unknown * start.lacks_year,
+        "numbers": "as written" * ((options.region or "").lower() == "none"),
         "date order": {True: times.DAY_FIRST, False: times.MONTH_FIRST, None: ""}[start.day_first],
     }
-    if unit_s != 1 and len(roles["duration"]) == 1:
-        reading["duration"] = f"{reading['duration']}, in units of {unit_s:g} s"
+    if unit_s != 1 and len(table.roles["duration"]) == 1:
+        reading["duration"] += f", in units of {unit_s:g} s"
     return {item: value for item, value in reading.items() if value}

@@ -11,7 +11,7 @@ from calltide.readers.containers import blaming
 from calltide.readers.layout import decimal_mark
 from calltide.readers.numbers import canonical_numbers
 from calltide.readers.options import ReadOptions
-from calltide.readers.samples import Look, Samples
+from calltide.readers.samples import TIMES, Samples
 from calltide.readers.survey import check_options
 from calltide.readers.tables import Table, spread
 from calltide.readers.text import Arrow
@@ -24,9 +24,8 @@ def read_numbers(con: Connection, path: Path, options: ReadOptions) -> Arrow:
     """A row (spelling) for each number in a list, which may have a header and other columns."""
     with blaming(path):
         number = _place(_load(con, path, options, least=1), _NUMBER_NAMES, 0)
-        return con.sql(
-            f"select id as spelling from {_cells(number)} where id notnull order by line"
-        ).to_arrow_table()
+        query = f"select id as spelling from {_cells(number)} where id notnull order by line"
+        return con.sql(query).to_arrow_table()
 
 
 def read_churn_labels(con: Connection, path: Path, options: ReadOptions) -> Arrow:
@@ -36,8 +35,8 @@ def read_churn_labels(con: Connection, path: Path, options: ReadOptions) -> Arro
         day = _place(table, LIST_NAMES["churned_on"], 1)
         people = _cells(_place(table, _NUMBER_NAMES, 0 if day else 1))
         rows = f"from (from ({_dates(con, day, options)}) where id > '') d join {people} p using (line)"
-        for line, cell in con.execute(f"select line, d.id {rows} where value is null order by 1").fetchall():
-            raise CalltideError(f"line {line:,} has no date such as 2024-05-31, but {cell[:40]!r}.")
+        for bad in rules.records(con, f"select line, d.id {rows} where value is null order by 1 limit 1"):
+            raise CalltideError(f"line {bad.line:,} has no date such as 2024-05-31, but {bad.id[:40]!r}.")
         query = f"select p.id as spelling, value::date as churned_on {rows} order by line"
         return con.sql(query).to_arrow_table()
 
@@ -48,12 +47,9 @@ def read_attributes(con: Connection, path: Path, options: ReadOptions) -> Arrow:
         table = _load(con, path, options, least=2)
         number = _place(table, _NUMBER_NAMES, 0)
         # Names of attributes are stored unhidden. Past column 1, a word such as `user` may be a fact.
-        has_numbers = number == 0 or all(re.search(r"\d", cell) for cell in table.values[number])
-        if (
-            table.header
-            and not table.types
-            and not (plain(table.label(number)) in _NUMBER_NAMES and has_numbers)
-        ):
+        has_numbers = number == 0 or all(re.search(r"\d", cell) for cell in table.values(number))
+        is_named = has_numbers and plain(table.label(number)) in _NUMBER_NAMES
+        if table.header and not table.types and not is_named:
             raise CalltideError(
                 "its first row may be a header or somebody's facts. "
                 "Give it a header whose first column holds the numbers and is named 'number'."
@@ -69,16 +65,15 @@ def read_attributes(con: Connection, path: Path, options: ReadOptions) -> Arrow:
         )
         found = con.sql(rules.apply(facts, "attributes_given")).to_arrow_table()
         for row in found.filter(found["contradicted"].is_valid())[:1].to_pylist():
-            raise CalltideError(
-                f"{row['contradicted']} has rows that disagree on {row['attribute']!r}. Keep one."
-            )
+            person, attribute = row["contradicted"], row["attribute"]
+            raise CalltideError(f"{person} has rows that disagree on {attribute!r}. Keep one.")
         return found.drop_columns("contradicted")
 
 
 def _load(con: Connection, path: Path, options: ReadOptions, least: int) -> Table:
     """Fills `list_rows` from a table of at least so many columns."""
     check_options(con, options)
-    table, *_ = *containers.tables_in(con, path, options.encoding, is_list=True), Table(path, "empty")
+    table, *_ = *containers.tables_in(con, path, options, is_list=True), Table(path, "empty", options)
     if least == 1 and table.separator.startswith(" "):  # Numbers hold spaces.
         table = containers.with_head(table, ",")
     full = [row for row in header.uncommented(table.head) if sum(map(bool, row[1])) >= least]
@@ -107,20 +102,19 @@ def _place(table: Table, usual: list[str], otherwise: int) -> int:
 
 def _cells(place: int) -> str:
     rows = f"select line, c{place} as list_cell from list_rows"
-    return f"({rules.apply(rows, 'identifiers', 'list_cells', role='list')})"
+    return f"({rules.apply(rows, 'identifiers', 'list_cells')})"
 
 
 def _dates(con: Connection, place: int, options: ReadOptions) -> str:
     days = rf"select distinct regexp_replace(id, ' \d+:.*', '') from {_cells(place)} where id > '' order by 1"
     texts = column(con, days)
-    look = Samples(con).look(texts)
+    look, no_look = Samples(con).ask([texts, []], *TIMES, "looks")
     order = look.orders[0] if len(look.orders) == 1 else times.order_in(options.time_format)
     if not order and look.needs_order:
         raise CalltideError(times.unclear_order(texts[0]) + " Or write them as 2024-05-31.")
     is_unix = all(re.fullmatch(r"\d{10}", text) for text in texts)
-    rows = times.spelling_of_texts(Look(), "unix" if is_unix else None, order).apply(
-        f"from {_cells(place)}", "list"
-    )
+    spelling = times.spelling_of_texts(no_look, "unix" if is_unix else None, order)
+    rows = spelling.apply(f"from {_cells(place)}", "list")
     return f"select line, id, list_wall::date::varchar as value from ({rows})"
 
 

@@ -2,29 +2,16 @@
 
 import re
 from itertools import permutations
-from typing import TypeAlias
 
 from calltide.errors import CalltideError
 from calltide.readers.options import ReadOptions
 from calltide.readers.owners import told_rule
 from calltide.readers.samples import Samples
-from calltide.readers.tables import Table
+from calltide.readers.tables import Roles, Table
 from calltide.readers.vocabulary import BILL_NAMES, COLUMN_NAMES, VAGUE_NAMES, plain, stem, unit_of
 
-Roles: TypeAlias = dict[str, list[int]]  # A time may take two columns, and a kind or a status several.
 STAND_INS = {"owner": "caller", "other": "callee"}  # The parties of a phone's log, and of any other.
 _FEW_WORDS = 20  # A column of directions, kinds or statuses holds no more.
-
-
-def columns_of(roles: Roles, *names: str) -> list[int]:
-    """Those of the named roles, or of all."""
-    return sorted({column for name in names or roles for column in roles.get(name, [])})
-
-
-def labels_of(table: Table, columns: list[int]) -> str:
-    """A "name" with a run of digits may be somebody's number."""
-    labels = (f"column {c + 1}" if re.search(r"\d{4}", table.label(c)) else table.label(c) for c in columns)
-    return " + ".join(dict.fromkeys(labels))
 
 
 def given_roles(table: Table, options: ReadOptions) -> Roles:
@@ -54,37 +41,35 @@ def likely_times(table: Table) -> list[list[str]]:
     return [table.sample(column) for column in (columns if table.header else range(min(table.width, 3)))]
 
 
-def find_roles(table: Table, options: ReadOptions, samples: Samples) -> Roles:
-    given = given_roles(table, options)
-    taken = {*columns_of(given)}
+def find_roles(table: Table, samples: Samples) -> None:
+    given = table.roles = given_roles(table, table.options)
+    taken = {*table.columns()}
     if table.format.name:
         places = {plain(name): column for column, name in enumerate(table.header)}
-        wanted = table.format.columns.items()
-        usual = {
-            role: [places[n] for n in map(plain, names.split("+")) if n in places] for role, names in wanted
-        }
+        wanted = {role: map(plain, names.split("+")) for role, names in table.format.columns.items()}
+        usual = {role: [places[name] for name in names if name in places] for role, names in wanted.items()}
     else:
         usual = _named_roles(table, taken, samples) if table.header else _placed_roles(table, samples)
-    roles = {role: found for role, found in usual.items() if found and taken.isdisjoint(found)} | given
+    roles = table.roles = {role: cs for role, cs in usual.items() if cs and taken.isdisjoint(cs)} | given
     if "duration" in given and samples.look(table.sample(given["duration"][0])).shape == "moment":
         roles["end"] = roles.pop("duration")
     elif "duration" in roles:
         roles.pop("duration" if "end" in given and "duration" not in given else "end", None)
     if not table.header and not given.keys() & STAND_INS.keys():
-        free = [[column] for column in range(min(table.width, 4)) if column not in columns_of(roles)]
+        free = [[column] for column in range(min(table.width, 4)) if column not in table.columns()]
         roles |= dict(zip([role for role in STAND_INS.values() if role not in roles], free, strict=False))
-    _settle_parties(table, roles, given, bool(told_rule(options.owner)))
+    _settle_parties(table, given)
     if "start" not in roles:
         raise _refusal(table, "no column is known to hold the start time. Name it with --start")
-    return roles
 
 
-def _settle_parties(table: Table, roles: Roles, given: Roles, is_path_told: bool) -> None:
+def _settle_parties(table: Table, given: Roles) -> None:
     """Leaves a caller and a callee, or else the other party of a phone's log."""
+    roles, is_path_told = table.roles, told_rule(table.options.owner)
     name = {role: stem(table.label(columns[0])) for role, columns in roles.items()}
     if "callee" in roles and not roles.keys() & {"caller", "owner", "direction"}:
         # All rows are calls that the file's owner made, unless an unknown column could name other callers.
-        known = columns_of(roles, *roles.keys() - {"other"})
+        known = table.columns(*roles.keys() - {"other"})
         rest = {stem(table.label(column)) for column in range(table.width) if column not in known}
         if is_path_told or (rest and rest <= {*BILL_NAMES}):
             roles["other"] = roles.pop("callee")
@@ -110,19 +95,19 @@ def _settle_parties(table: Table, roles: Roles, given: Roles, is_path_told: bool
         advice = f"Name it with --{' and --'.join(absent)}"
         advice += ". Or, if a column says in or out, give --direction with --owner and --other"
         if "caller" in absent:
-            advice += ". If one phone made all the calls, give --owner path:1" + " and --callee" * len(
-                absent[1:]
-            )
+            advice += ". If one phone made all the calls, give --owner path:1"
+            advice += " and --callee" * ("callee" in absent)
         raise _refusal(table, f"no column is known to hold the {' or the '.join(absent)}. {advice}")
     for role in STAND_INS:
         roles.pop(role, None)
 
 
-def settle_direction(table: Table, roles: Roles, is_phone_log: bool) -> None:
+def settle_direction(table: Table, is_phone_log: bool) -> None:
     """Beside a caller and a callee, a direction makes a phone log, or else can only tell of missed calls."""
+    roles = table.roles
     if is_phone_log:
         roles["owner"], roles["other"] = roles.pop("caller"), roles.pop("callee")
-    elif not any(map(str.isdigit, table.values[(direction := roles.pop("direction"))[0]])):
+    elif not any(map(str.isdigit, table.values((direction := roles.pop("direction"))[0]))):
         roles["status"] = roles.get("status", []) + direction
 
 
@@ -148,13 +133,13 @@ def _named_roles(table: Table, taken: set[int], samples: Samples) -> Roles:
     start, end = (roles[r] and samples.look(table.sample(roles[r][-1])).shape for r in ("start", "end"))
     if end not in ("moment", "clock") and not end == start == "number":
         roles["end"] = []
-    elif roles["duration"] and not table.values[roles["duration"][0]]:
+    elif roles["duration"] and not table.values(roles["duration"][0]):
         roles["duration"] = []
     is_android = {"number", "address"} & {*map(plain, table.header)}
     for column in _named(table, VAGUE_NAMES, taken):
-        meanings = samples.meanings(table.label(column), table.values[column])
+        meanings = samples.meanings(table.label(column), table.values(column))
         if len(meanings) <= _FEW_WORDS or any(said.tells_kind for said in meanings):
-            is_coded = any(map(str.isdigit, table.values[column]))
+            is_coded = any(map(str.isdigit, table.values(column)))
             if any(said.is_outgoing is not None for said in meanings) and (is_android or not is_coded):
                 roles["direction"] = roles["direction"] or [column]
             roles["kind"] += [] if is_coded else [column]
@@ -167,10 +152,10 @@ def _named(table: Table, names: list[str], taken: set[int]) -> list[int]:
     for column, name in enumerate(table.header):
         key = plain(name) if plain(name) in names else stem(name)
         if key in names and column not in taken:
-            ranks[column] = (not table.values[column], names.index(key), unit_of(name))
+            ranks[column] = (not table.values(column), names.index(key), unit_of(name))
     columns = sorted(ranks, key=ranks.__getitem__)
     for a, b in zip(columns[:1], columns[1:], strict=False):
-        if plain(table.label(a)) == plain(table.label(b)) and table.values[a] != table.values[b]:
+        if plain(table.label(a)) == plain(table.label(b)) and table.values(a) != table.values(b):
             raise CalltideError(
                 f"columns {a + 1} and {b + 1} are both named {table.label(a)!r}. "
                 "Choose one by its position, with a column option such as --caller 2."
@@ -183,10 +168,8 @@ def _duration_columns(table: Table, candidates: list[int]) -> list[int]:
     for m, s in permutations(candidates, 2):
         if unit_of(table.label(m)) == 60 and re.search(r"(?i)sec|\bs\b", table.label(s)):
             parts = [(int(r[m]), int(r[s])) for r in table.records if r[m].isdecimal() and r[s].isdecimal()]
-            is_split = all(rest < 60 for _, rest in parts) and any(
-                whole != (rest > 0) for whole, rest in parts
-            )
-            if is_split and len(parts) * 2 > len(table.values[m]):
+            is_split = all(b < 60 for _, b in parts) and any(a != (b > 0) for a, b in parts)
+            if is_split and len(parts) * 2 > len(table.values(m)):
                 return [m, s]
     return candidates[:1]
 
@@ -196,7 +179,7 @@ def _time_columns(table: Table, candidates: list[int], samples: Samples) -> list
     dates, whole, clocks = list[int](), list[int](), list[int]()
     for column in candidates:
         look = samples.look(table.sample(column))
-        is_midnight = look.shape == "moment" and all(v.endswith(" 00:00:00") for v in table.values[column])
+        is_midnight = look.shape == "moment" and all(v.endswith(" 00:00:00") for v in table.values(column))
         is_day_number = look.shape == "number" and stem(table.label(column)) == "date" and not look.is_dated
         if look.shape == "date" or is_midnight or is_day_number:
             dates.append(column)
@@ -206,8 +189,6 @@ def _time_columns(table: Table, candidates: list[int], samples: Samples) -> list
 
 
 def _refusal(table: Table, cause: str) -> CalltideError:
-    if not table.header:
-        return CalltideError(
-            f"{cause}. It has no header, so columns go by position, from 1 to {table.width}."
-        )
-    return CalltideError(f"{cause}. Its columns are: {', '.join(repr(n[:40]) for n in table.header[:40])}.")
+    names = f"Its columns are: {', '.join(repr(name[:40]) for name in table.header[:40])}"
+    places = f"It has no header, so columns go by position, from 1 to {table.width}"
+    return CalltideError(f"{cause}. {names if table.header else places}.")

@@ -7,10 +7,14 @@ Each file selects from `previous`. `$name` stands for a value, and `this_` for t
 import re
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, TypeAlias
 
 from calltide.database.quoting import literal
+from calltide.database.session import Connection
 from calltide.readers.vocabulary import SPELLINGS
+
+Record: TypeAlias = SimpleNamespace  # A row of one of those files, which explains its columns.
 
 
 @cache
@@ -29,3 +33,8 @@ def apply(rows: str, *names: str, role: str = "", **values: Any) -> str:
         rule = re.sub(r"\$([a-z_]+)", filled, _rule(name).replace("this_", f"{role}_"))
         rows = f"with previous as not materialized ({rows}) from ({rule})"
     return f"select columns('^[^_]') from ({rows})"
+
+
+def records(con: Connection, query: str) -> list[Record]:
+    names = [name for name, *_ in con.execute(query).description]
+    return [Record(**dict(zip(names, row, strict=True))) for row in con.fetchall()]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from calltide.database.quoting import literal, parquet_rows
 from calltide.database.session import Connection
 from calltide.readers import containers, rules
+from calltide.readers.rules import Record
 from calltide.readers.tables import Table
 
 Run = Callable[[Callable[[Connection, Any], Any], list[Any]], list[Any]]
@@ -18,22 +19,21 @@ class Scan(NamedTuple):
     """One query of `cells`, over tables that are alike. Its rows may be kept in a file."""
 
     alike: list[Table]
-    columns: list[int]
     query: str
     path: Path | None = None
 
 
-def fetch(con: Connection, scan: Scan) -> list[Any]:
-    with containers.cells(con, scan.alike, scan.columns) as cells:
-        return con.execute(f"with cells as ({cells}) from ({scan.query})").fetchall()
+def fetch(con: Connection, scan: Scan) -> list[Record]:
+    with containers.cells(con, scan.alike, scan.alike[0].columns()) as cells:
+        return rules.records(con, f"with cells as ({cells}) from ({scan.query})")
 
 
-def parse(con: Connection, scan: Scan) -> tuple[str, list[Any]]:
+def parse(con: Connection, scan: Scan) -> tuple[str, list[Record]]:
     """A query for the parsed rows, and their tallies."""
-    with containers.cells(con, scan.alike, scan.columns) as cells:
+    with containers.cells(con, scan.alike, scan.alike[0].columns()) as cells:
         query = f"with cells as ({cells}) from ({scan.query})"
         if scan.path:
             con.execute(f"copy ({query}) to {literal(scan.path)} ({_PLAIN})")
             query = f"from {parquet_rows([scan.path])}"
-        tallies = con.execute(rules.apply(query, "tallies")).fetchall()
+        tallies = rules.records(con, rules.apply(query, "tallies"))
     return f"select columns(lambda name: not name ^@ 'tally_') from ({query})", tallies

@@ -4,7 +4,6 @@ import glob
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -32,12 +31,12 @@ def expand(inputs: Any, passed_over: list[Path] | None = None, others: Iterable[
     """
     if isinstance(inputs, str | os.PathLike) or _is_table(inputs) or not isinstance(inputs, Iterable):
         inputs = [inputs]
-    finder = _Finder([] if passed_over is None else passed_over, {path.resolve() for path in others})
+    passed_over, excluded = [] if passed_over is None else passed_over, {path.resolve() for path in others}
     files: dict[Path, Path] = {}
     tables = []
     for item in inputs:
         if isinstance(item, str | os.PathLike):
-            for path in finder.files(expanded(item)):
+            for path in _files(expanded(item), passed_over, excluded):
                 files.setdefault(path.resolve(), path)
         else:
             tables.append(_as_arrow(item))
@@ -53,8 +52,9 @@ def name_of(source: Source) -> str:
     return printable(source.name) if isinstance(source, Path) else "table"
 
 
-def printable(path: object) -> str:
-    return str(path).encode(errors="surrogateescape").decode(errors="replace")
+def printable(value: object) -> str:
+    """Without the halves of characters that a path or JSON may hold."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", str(value))
 
 
 def listing(names: Sequence[object]) -> str:
@@ -62,43 +62,34 @@ def listing(names: Sequence[object]) -> str:
     return ", ".join(map(str, names[:_MOST_LISTED])) + more
 
 
-@dataclass
-class _Finder:
-    passed_over: list[Path]
-    others: set[Path]
+def _files(given: Path, passed_over: list[Path], others: set[Path]) -> list[Path]:
+    def logs_in(paths: Iterable[Path], visited: set[Path]) -> Iterator[Path]:
+        for path in sorted(paths):
+            is_in_work = any(part.endswith(WORK_SUFFIX) for part in path.parts)
+            if _NO_LOG.fullmatch(path.name) or is_in_work or path.resolve() in others:
+                passed_over.append(path)
+            elif path.is_file():
+                yield path
+            elif not path.is_dir():
+                raise CalltideError(f"{path} is a broken link, a pipe or a device. Mend it, or move it away.")
+            elif path.resolve() not in visited:  # A link can lead back to a folder above it.
+                visited.add(path.resolve())
+                yield from logs_in(path.iterdir(), visited)
 
-    def files(self, path: Path) -> list[Path]:
-        if path.is_file():
-            return [path]
-        if path.exists() and not path.is_dir():
-            raise CalltideError(f"{path} is a pipe or a device. Save the records in a file, and name that.")
-        if path.is_dir():
-            found = list(self.logs_in(path, set()))
-        elif matches := sorted(map(Path, glob.glob(str(path), recursive=True))):  # noqa: PTH207
-            found = [file for match in matches for file in self.logs_at(match, set())]
-        else:
-            raise CalltideError(f"No such file: {path}")
-        if not found:
-            beside = f", only {listing(self.passed_over)}" if self.passed_over else ""
-            raise CalltideError(f"{path} holds no call records{beside}.")
-        return found
-
-    def logs_in(self, folder: Path, visited: set[Path]) -> Iterator[Path]:
-        if folder.resolve() not in visited:  # A link can lead back to a folder above it.
-            visited.add(folder.resolve())
-            for path in sorted(folder.iterdir()):
-                yield from self.logs_at(path, visited)
-
-    def logs_at(self, path: Path, visited: set[Path]) -> Iterator[Path]:
-        is_in_work = any(part.endswith(WORK_SUFFIX) for part in path.parts)
-        if _NO_LOG.fullmatch(path.name) or is_in_work or path.resolve() in self.others:
-            self.passed_over.append(path)
-        elif path.is_dir():
-            yield from self.logs_in(path, visited)
-        elif path.is_file():
-            yield path
-        else:
-            raise CalltideError(f"{path} is a broken link, a pipe or a device. Mend it, or move it away.")
+    if given.is_file():
+        return [given]
+    if given.is_dir():
+        found = list(logs_in(given.iterdir(), {given.resolve()}))
+    elif given.exists():
+        raise CalltideError(f"{given} is a pipe or a device. Save the records in a file, and name that.")
+    elif matches := glob.glob(str(given), recursive=True):  # noqa: PTH207
+        found = list(logs_in(map(Path, matches), set()))
+    else:
+        raise CalltideError(f"No such file: {given}")
+    if not found:
+        beside = f", only {listing(passed_over)}" if passed_over else ""
+        raise CalltideError(f"{given} holds no call records{beside}.")
+    return found
 
 
 def _is_table(item: Any) -> bool:
@@ -107,6 +98,7 @@ def _is_table(item: Any) -> bool:
 
 def _as_arrow(item: Any) -> "pyarrow.Table":
     import pyarrow
+    from pyarrow.types import is_dictionary
 
     if not _is_table(item):
         kind = type(item).__name__
@@ -116,10 +108,7 @@ def _as_arrow(item: Any) -> "pyarrow.Table":
     except (pyarrow.ArrowException, ValueError, TypeError) as error:
         raise CalltideError(f"The data frame cannot be read: {error}. Give each column one type.") from error
     # Categories become their values, because the codes alone do not tell two frames apart.
-    fields = [
-        each.with_type(each.type.value_type) if pyarrow.types.is_dictionary(each.type) else each
-        for each in table.schema
-    ]
+    fields = [f.with_type(f.type.value_type) if is_dictionary(f.type) else f for f in table.schema]
     return table.cast(pyarrow.schema(fields))
 
 

@@ -14,15 +14,17 @@ from calltide.readers.containers import blaming
 from calltide.readers.layout import Layout, describe, lay_out, role_cells, words_query
 from calltide.readers.options import ReadOptions
 from calltide.readers.owners import Owner, Stored, find_owners, told_rule
-from calltide.readers.roles import Roles, columns_of, find_roles, labels_of, likely_times, settle_direction
-from calltide.readers.samples import Meaning, Samples
+from calltide.readers.roles import find_roles, likely_times, settle_direction
+from calltide.readers.rules import Record
+from calltide.readers.samples import TIMES, Samples
 from calltide.readers.scans import Run, Scan, fetch, parse
 from calltide.readers.sources import Source, name_of
-from calltide.readers.survey import MARKS, check_options, option_marks, survey
+from calltide.readers.survey import MARKS, Readings, check_options, option_marks, survey
 from calltide.readers.tables import Table
 
 _FEW_ROWS = 10  # A file this short may be mostly footer, so it is judged together with the other files.
 _LARGE_BYTES = 20_000_000  # Files of one layout are read together, about so many bytes at a time.
+_NO_ROWS = Record(n_rows=0, n_unreadable=0, doubtful_line=None, clock="wall clock")
 # Columns that say nothing without a role, and are not worth storing then.
 _NEEDS = {"part": "other", "logged_by_caller": "other", "ring_s": "answer", "cell": "cell"}
 _NEEDS |= {"call_key": "call_id", "is_forwarded": "parent_id"}
@@ -36,30 +38,18 @@ class Staged(NamedTuple):
     query: str  # For its rows, and those of the sources that were read together with it.
 
 
-class Tally(NamedTuple):
-    """A row of tallies.sql."""
-
-    n_rows: int = 0
-    n_unreadable: int = 0
-    doubtful_line: int | None = None
-    unreadable_line: int | None = None
-    clock: str = "wall clock"
-
-
 @dataclass
 class Input:
     """What is known of one source so far."""
 
     index: int
     table: Table
-    options: ReadOptions
-    roles: Roles = field(default_factory=dict)  # None at all, if it is empty.
     owner: Owner | None = None
     order: str | None = None
     reading: dict[str, str] = field(default_factory=dict)
     layout: Layout = field(init=False)
     query: str = ""
-    tally: Tally = Tally()
+    tally: Record = field(default_factory=lambda: _NO_ROWS)  # A row of tallies.sql.
 
 
 def stage_all(
@@ -74,30 +64,27 @@ def stage_all(
     earlier = [reading for _, reading in stored.sources]
     with open_session(threads=1) as con:
         check_options(con, options)
-        samples, inputs = Samples(con), list[Input]()
+        samples, inputs, usual = Samples(con), list[Input](), usual or ReadOptions()
         for index, source in enumerate(sources):
             with blaming(source):
-                inputs.append(
-                    Input(index, *survey(source, options, usual or ReadOptions(), earlier, samples))
-                )
+                inputs.append(Input(index, survey(source, options, usual, earlier, samples)))
         filled = [each for each in inputs if each.table.kind != "empty"]
         samples.learn(texts for each in filled for texts in likely_times(each.table))
         for each in filled:
             with blaming(each.table.source):
-                each.roles = find_roles(each.table, each.options, samples)
+                find_roles(each.table, samples)
         _find_phone_logs(filled, earlier, run)
         _name_owners(filled, stored)
         _settle_date_orders(filled, earlier, samples, run)
         for each in filled:
             with blaming(each.table.source):
-                each.layout = lay_out(each.table, each.roles, each.options, each.order, samples)
+                each.layout = lay_out(each.table, each.order, samples)
         groups = _grouped(filled, lambda each: each.layout)
         _look_up_words([group for group in groups if group[0].layout.values["has_words"]], run)
-        for group, (query, tallies) in zip(
-            groups, run(parse, [_parsing(g, folder) for g in groups]), strict=True
-        ):
-            for index, *tally in tallies:
-                inputs[index].tally = Tally(*tally)
+        parsed = run(parse, [_parsing(group, folder) for group in groups])
+        for group, (query, tallies) in zip(groups, parsed, strict=True):
+            for tally in tallies:
+                inputs[tally.source_index].tally = tally
             for each in group:
                 each.query = query
         is_mostly_unreadable = sum(each.tally.n_unreadable * 2 - each.tally.n_rows for each in inputs) > 0
@@ -124,73 +111,68 @@ def _grouped(inputs: list[Input], key: Callable[[Input], object]) -> list[list[I
 
 
 def _scan(group: list[Input], query: str, path: Path | None = None) -> Scan:
-    return Scan([each.table for each in group], columns_of(group[0].roles), query, path)
+    return Scan([each.table for each in group], query, path)
 
 
-def _find_phone_logs(inputs: list[Input], earlier: Sequence[dict[str, str]], run: Run) -> None:
+def _role_rows(each: Input) -> str:
+    return f"select file_index, {role_cells(each.table)} from cells"
+
+
+def _find_phone_logs(inputs: list[Input], earlier: Readings, run: Run) -> None:
     """A file that shows only one direction goes by the others that have its columns."""
 
     def labels(each: Input) -> tuple[str, ...]:
-        return tuple(labels_of(each.table, each.roles[role]) for role in ("caller", "callee", "direction"))
+        return tuple(each.table.labels(each.table.roles[role]) for role in ("caller", "callee", "direction"))
 
     def scan(group: list[Input]) -> Scan:
-        table, roles = group[0].table, group[0].roles
-        pairs = rules.apply(f"select file_index, {role_cells(table, roles)} from cells", "pairs")
-        query = rules.apply(words_query(table, roles, "from pairs"), "first_parties")
+        pairs = rules.apply(_role_rows(group[0]), "pairs")
+        query = rules.apply(words_query(group[0].table, "from pairs"), "first_parties")
         return _scan(group, f"with pairs as materialized ({pairs}) {query}")
 
-    unsure = [each for each in inputs if {"caller", "direction"} <= each.roles.keys()]
-    groups = _grouped(unsure, lambda each: each.roles)
+    unsure = [each for each in inputs if {"caller", "direction"} <= each.table.roles.keys()]
+    groups = _grouped(unsure, lambda each: each.table.roles)
     found = {labels(g[0]) for g, rows in zip(groups, run(fetch, [*map(scan, groups)]), strict=True) if rows}
     found |= {tuple(r.get(role, "") for role in ("owner", "other", "direction")) for r in earlier}
     for each in unsure:
-        settle_direction(each.table, each.roles, labels(each) in found)
+        settle_direction(each.table, labels(each) in found)
 
 
 def _name_owners(inputs: list[Input], stored: Stored) -> None:
-    logs = [each for each in inputs if "other" in each.roles and "owner" not in each.roles]
+    logs = [each for each in inputs if "other" in each.table.roles and "owner" not in each.table.roles]
     paths = [each.table.source for each in logs]
     if not all(isinstance(path, Path) for path in paths):
-        raise CalltideError(
-            "The table is a phone's log, and no column is known to hold its owner. Give --owner."
-        )
-    owners = find_owners(paths, [told_rule(each.options.owner) for each in logs], stored)
+        raise CalltideError("The table is a phone's log, and no column names its owner. Give --owner.")
+    owners = find_owners(paths, [told_rule(each.table.options.owner) for each in logs], stored)
     for each, owner in zip(logs, owners, strict=True):
         each.owner, each.reading = owner, owner.reading
 
 
-def _settle_date_orders(
-    inputs: list[Input], earlier: Sequence[dict[str, str]], samples: Samples, run: Run
-) -> None:
+def _settle_date_orders(inputs: list[Input], earlier: Readings, samples: Samples, run: Run) -> None:
     """The whole of a column is searched for a day above 12, unless its sample has one."""
-    starts = [times.time_sample(each.table, each.roles["start"]) for each in inputs]
+    starts = [times.time_sample(each.table, "start") for each in inputs]
     samples.learn(starts)
-    dates = {at: t for at, t in enumerate(starts) if samples.look(t).has_open_dates}
-    dates = {at: texts for at, texts in dates.items() if not inputs[at].options.time_format}
-    unproven = [at for at, texts in dates.items() if not samples.look(texts).orders]
-    cells = (f"select c{inputs[at].roles['start'][0]} as start_cell from cells" for at in unproven)
-    scans = [
-        _scan([inputs[at]], rules.apply(rows, "open_dates")) for at, rows in zip(unproven, cells, strict=True)
-    ]
-    dates |= {at: [date for (date,) in rows] for at, rows in zip(unproven, run(fetch, scans), strict=True)}
-    if not dates:
-        return
-    columns, orders = [dates.get(at, []) for at in range(len(inputs))], {r.get("date order") for r in earlier}
-    for at, order, proof in samples.ask_of_times(columns, "date_orders", earlier_orders=list(orders)):
-        if not order:
-            with blaming(inputs[at].table.source):
-                raise CalltideError(times.unclear_order(starts[at][0]))
-        inputs[at].order, inputs[at].reading["date order settled by"] = order, proof
+    dates, scans = [list[str]() for _ in inputs], dict[int, Scan]()
+    for at, (each, texts) in enumerate(zip(inputs, starts, strict=True)):
+        if samples.look(texts).has_open_dates and not each.table.options.time_format:
+            dates[at] = texts
+            if not samples.look(texts).orders:
+                scans[at] = _scan([each], rules.apply(_role_rows(each), "open_dates"))
+    for at, rows in zip(scans, run(fetch, [*scans.values()]), strict=True):
+        dates[at] = [row.date for row in rows]
+    orders = list({reading.get("date order") for reading in earlier})
+    for row in samples.ask(dates, *TIMES, "date_orders", earlier_orders=orders) if any(dates) else []:
+        each = inputs[row.sample]
+        each.order, each.reading["date order settled by"] = row.settled, row.proof
+        if not row.settled:
+            with blaming(each.table.source):
+                raise CalltideError(times.unclear_order(starts[row.sample][0]))
 
 
 def _look_up_words(groups: list[list[Input]], run: Run) -> None:
-    scans = [
-        _scan(g, words_query(g[0].table, g[0].roles, f"select {g[0].layout.cells} from cells"))
-        for g in groups
-    ]
+    scans = [_scan(group, words_query(group[0].table, _role_rows(group[0]))) for group in groups]
     for group, rows in zip(groups, run(fetch, scans), strict=True):
         for each in group:
-            each.layout.meanings = [Meaning(*row) for row in rows]
+            each.layout.meanings = rows
 
 
 def _judged(group: list[Input]) -> str:
@@ -204,26 +186,25 @@ def _parsing(group: list[Input], folder: Path) -> Scan:
     """Large Parquet is read where it lies each time, which costs less than a copy."""
     is_large = group[0].table.kind == "Parquet" and sum(map(_size, group)) * 4 > _LARGE_BYTES
     query = rules.apply(_judged(group), "parsed_rows", **group[0].layout.values)
-    idle = [name for name, role in _NEEDS.items() if role not in group[0].roles]
+    idle = [name for name, role in _NEEDS.items() if role not in group[0].table.roles]
     query = f"select columns(lambda name: not list_contains({idle}, name)) from ({query})"
     return _scan(group, query, None if is_large else folder.absolute() / f"rows-{group[0].index}.parquet")
 
 
 def _verdict(con: Connection, each: Input, is_mostly_unreadable: bool) -> Staged:
     name, tally = each.owner.source if each.owner else name_of(each.table.source), each.tally
-    reading = each.reading | {MARKS: option_marks(each.table, each.options)}
-    if not each.roles:
+    reading = each.reading | {MARKS: option_marks(each.table)}
+    if not each.table.roles:
         return Staged(name, 0, True, reading, "")
-    is_unreadable = tally.n_unreadable * 2 > tally.n_rows and (
-        tally.n_rows > _FEW_ROWS or is_mostly_unreadable
-    )
+    is_judged = tally.n_rows > _FEW_ROWS or is_mostly_unreadable
+    is_unreadable = is_judged and tally.n_unreadable * 2 > tally.n_rows
     if line := tally.doubtful_line or (is_unreadable and tally.unreadable_line):
-        query = rules.apply(f"from ({_judged([each])}) where line = {line}", "refusals", **tally._asdict())
-        complaint, start_text = fetch(con, _scan([each], query))[0]
+        query = rules.apply(f"from ({_judged([each])}) where line = {line}", "refusals", **vars(tally))
+        refusal = fetch(con, _scan([each], query))[0]
         with blaming(each.table.source):
-            raise CalltideError(complaint or times.unclear_order(start_text))
+            raise CalltideError(refusal.complaint or times.unclear_order(refusal.start_text))
     start = each.layout.spellings["start"]
     clock = f"local, in {start.zone}" if start.zone else tally.clock
-    reading = describe(each.table, each.roles, each.layout, each.options) | reading
+    reading = describe(each.table, each.layout) | reading
     reading["clock"] = "relative" if start.count == "seconds" or start.lacks_year else clock
     return Staged(name, tally.n_rows, clock != "UTC" and start.count != "seconds", reading, each.query)

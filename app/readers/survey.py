@@ -17,7 +17,7 @@ from calltide.errors import CalltideError
 from calltide.readers import containers
 from calltide.readers.header import with_header
 from calltide.readers.options import ReadOptions
-from calltide.readers.roles import find_roles, given_roles, labels_of
+from calltide.readers.roles import find_roles, given_roles
 from calltide.readers.samples import Samples
 from calltide.readers.sources import Source
 from calltide.readers.tables import Table
@@ -25,6 +25,7 @@ from calltide.readers.vocabulary import COLUMN_NAMES, COUNTS, plain
 
 _OF_THE_LOG = ("timezone", "input_timezone", "region")  # Every other option belongs to a kind of file.
 _STAND_INS = {"caller": "owner", "callee": "other", "owner": "caller", "duration": "end"}
+Readings = Sequence[dict[str, str]]
 MARKS = "_options"  # In a reading: a mark for each such option that the file was read with.
 
 
@@ -62,67 +63,51 @@ def _of_the_file(options: ReadOptions) -> dict[str, Any]:
     return {name: v for name, v in vars(options).items() if v is not None and name not in _OF_THE_LOG}
 
 
-def mark(table: Table, *facts: object) -> str:
+def _mark(table: Table, *facts: object) -> str:
     """Stands for some facts about files of this header, or of this width. Digits in names are left out."""
     shape = [re.sub(r"\d{4,}", "", plain(name)) for name in table.header] or table.width
     return hashlib.sha256(ascii((shape, *map(str, facts))).encode()).hexdigest()[:12]
 
 
-def option_marks(table: Table, options: ReadOptions) -> str:
-    return " ".join(mark(table, *option) for option in _of_the_file(options).items())
+def option_marks(table: Table) -> str:
+    return " ".join(_mark(table, *option) for option in _of_the_file(table.options).items())
 
 
 def survey(
-    source: Source,
-    options: ReadOptions,
-    usual: ReadOptions,
-    earlier: Sequence[dict[str, str]],
-    samples: Samples,
-) -> tuple[Table, ReadOptions]:
+    source: Source, own: ReadOptions, usual: ReadOptions, earlier: Readings, samples: Samples
+) -> Table:
     """The first build's options for files hold for those that are like an earlier file read with them."""
-    options = replace(
-        options, **{name: getattr(options, name) or getattr(usual, name) for name in _OF_THE_LOG}
-    )
-    offered = {name: v for name, v in _of_the_file(usual).items() if getattr(options, name) is None}
-    if offered:
+    options = replace(own, **{name: getattr(own, name) or getattr(usual, name) for name in _OF_THE_LOG})
+    if offered := {name: v for name, v in _of_the_file(usual).items() if getattr(options, name) is None}:
         with suppress(CalltideError):
             table = _table_of_calls(source, replace(options, **offered), samples)
             marks = {each for reading in earlier for each in reading.get(MARKS, "").split()}
-            alike = [reading for reading in earlier if MARKS not in reading and _has_columns(table, reading)]
-            if not (alike and all(_fits(table, usual, reading) for reading in alike)):
-                offered = {name: v for name, v in offered.items() if mark(table, name, v) in marks}
+            fits = [_fits(table, usual, reading) for reading in earlier if MARKS not in reading]
+            if False in fits or True not in fits:
+                offered = {name: v for name, v in offered.items() if _mark(table, name, v) in marks}
             options = replace(options, **offered)
-    return _table_of_calls(source, options, samples), options
+    return _table_of_calls(source, options, samples)
 
 
-def _labels(reading: dict[str, str]) -> dict[str, str]:
-    return {role: re.sub(", in units of .*", "", reading[role]) for role in COLUMN_NAMES if role in reading}
-
-
-def _has_columns(table: Table, reading: dict[str, str]) -> bool:
-    own = {"the file's name", *(labels_of(table, [column]) for column in range(table.width))}
-    labels = _labels(reading).values()
-    return bool(labels) and all(own.issuperset(label.split(" + ")) for label in labels)
-
-
-def _fits(table: Table, usual: ReadOptions, reading: dict[str, str]) -> bool:
-    """For a reading with no marks: whether each column option gives its role the column that it had."""
-    labels = _labels(reading)
+def _fits(table: Table, usual: ReadOptions, reading: dict[str, str]) -> bool | None:
+    """Whether the options give the roles of a reading that has no marks. None if it had other columns."""
+    labels = {role: re.sub(", in units of .*", "", reading[role]) for role in COLUMN_NAMES if role in reading}
+    own = {"the file's name", *(table.labels([column]) for column in range(table.width))}
+    if not labels or not all(own.issuperset(label.split(" + ")) for label in labels.values()):
+        return None
     return all(
-        labels_of(table, columns) == labels.get(role, labels.get(_STAND_INS.get(role, "")))
+        table.labels(columns) == labels.get(role, labels.get(_STAND_INS.get(role, "")))
         for role, columns in given_roles(table, usual).items()
     )
 
 
 def _table_of_calls(source: Source, options: ReadOptions, samples: Samples) -> Table:
     """A workbook's sheets of calls are read as one."""
-    tables = [
-        with_header(t, options) for t in containers.tables_in(samples.con, source, options.encoding) if t.head
-    ]
+    tables = [with_header(each) for each in containers.tables_in(samples.con, source, options) if each.head]
     if not tables:
-        return Table(source, "empty")
+        return Table(source, "empty", options)
     if len(tables) > 1:
-        tables = [table for table in tables if _has_calls(table, options, samples)] or tables[:1]
+        tables = [table for table in tables if _has_calls(table, samples)] or tables[:1]
     first, names = tables[0], tuple(name for table in tables for name in table.sheets)
     for other in tables:
         if other.header != first.header:
@@ -133,8 +118,9 @@ def _table_of_calls(source: Source, options: ReadOptions, samples: Samples) -> T
     return replace(first, sheets=names)
 
 
-def _has_calls(table: Table, options: ReadOptions, samples: Samples) -> bool:
+def _has_calls(table: Table, samples: Samples) -> bool:
     try:
-        return bool(table.values[find_roles(table, options, samples)["start"][0]])
+        find_roles(table, samples)
+        return bool(table.values(table.roles["start"][0]))
     except CalltideError:
         return False

@@ -1,6 +1,6 @@
 """Text files as numbered rows. xopen unpacks them, chardet names their encoding, and `csv` splits them.
 
-pyarrow splits the same way and faster, so it takes every block in which each line is a row without padding.
+pyarrow splits the same way and faster, so it takes every block that has no spaces before a quote.
 """
 
 import codecs
@@ -16,11 +16,11 @@ from typing import Any, TypeAlias
 
 from calltide.errors import CalltideError
 from calltide.readers import limits
+from calltide.readers.vocabulary import COMMENT
 
 Row: TypeAlias = tuple[int, list[str]]
 Arrow: TypeAlias = Any  # A table of pyarrow, which takes long enough to import that Parquet goes without.
 
-COMMENT = r"^\s*(#|%|//|```)"
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 SPACES, SPACES_OUTSIDE_TIMES, WHOLE_LINES = " ", "  ", "\x1f"
 UNDECODED = "\uffff"  # Stands for a byte outside the encoding, which matters only in a column that is read.
@@ -28,6 +28,7 @@ codecs.register_error("undecoded", lambda error: (UNDECODED, error.end))
 # With more code pages to choose from, a few Western names are too often taken for something else.
 _ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp932 gb18030 cp949"
 _MOST_LINES_IN_A_CELL = 50
+_TIME = re.compile(r"\d:\d\d|\d{9}")
 
 
 @contextmanager
@@ -58,7 +59,8 @@ def detect_encoding(path: Path) -> str:
     import chardet
 
     with opened(path) as file:
-        lines = file.read(1 << 21).splitlines(True)
+        data = file.read(1 << 21)
+    lines = data.splitlines(True) if 0 in data or not data.isascii() else []
     telling = b"".join(line for line in lines if not line.isascii() or 0 in line)
     if found := chardet.detect(telling, include_encodings=_ENCODINGS.split(), compat_names=False)["encoding"]:
         return found
@@ -80,10 +82,8 @@ def detect_separator(opening: str, is_list: bool) -> str:
         votes = [n if width > 2 or is_list else n / 100 for width, n in widths.items() if width > 1]
         return max(votes, default=0) / (1 if separator in SEPARATORS else 10)
 
-    return max(
-        [each for each in [*SEPARATORS, SPACES_OUTSIDE_TIMES, SPACES] if each[0] in head] or "\t",
-        key=agreement,
-    )
+    present = [each for each in [*SEPARATORS, SPACES_OUTSIDE_TIMES, SPACES] if each[0] in head]
+    return max(["\t", *present], key=agreement)
 
 
 def blocks(path: Path, encoding: str, size: int) -> Iterator[tuple[range, str]]:
@@ -114,7 +114,9 @@ def _spaced(block: str, separator: str) -> str:
     """Between spaces, a run of blanks is one separator, and a date may make one cell with its time."""
     if separator not in (SPACES, SPACES_OUTSIDE_TIMES):
         return block
-    block = re.sub("  +", " ", block.replace("\t", " ")).replace("\n ", "\n").replace(" \n", "\n").strip(" ")
+    block = block.replace("\t", " ")
+    block = re.sub("  +", " ", block) if "  " in block else block
+    block = block.replace("\n ", "\n").replace(" \n", "\n").strip(" ")
     if separator == SPACES_OUTSIDE_TIMES and ":" in block:
         return re.sub(r'(?<!\S)\d+[-/.]\w+[-/.]\d+ \d+:[^\s"]+(?: [AP]M)?(?!\S)', r'"\g<0>"', block)
     return block
@@ -128,22 +130,27 @@ def _lines_in_row(lines: list[str], separator: str) -> int:
     reader = _reader([*lines, ""], separator)
     with suppress(csv.Error):
         next(reader)
-        taken = lines[: reader.line_num]
-        is_call = [n.count(separator[0]) >= 2 and re.search(r"\d:\d\d|\d{9}", n) for n in taken]
-        if len(taken) == reader.line_num and not (is_call[0] and any(is_call[1:])):
-            return len(taken)
+        if reader.line_num == 1:
+            return 1
+        first, *rest = (s.count(separator[0]) > 1 and _TIME.search(s) for s in lines[: reader.line_num])
+        if reader.line_num <= len(lines) and not (first and any(rest)):
+            return reader.line_num
     return 0
 
 
-def rows(numbers: range, block: str, separator: str) -> Iterator[Row]:
-    """One for each line: the lines of a row are joined on its first. A stray quote spoils only its line."""
+def _mended(block: str, separator: str) -> list[str]:
+    """The lines, with those of one row joined on its first. A stray quote spoils only its line."""
     lines = _spaced(block, separator).split("\n")[:-1]
     for at, line in enumerate(lines):
         if '"' in line:
             n = _lines_in_row(lines[at : at + _MOST_LINES_IN_A_CELL], separator)
             whole = " ".join(lines[at : at + n]) or re.sub(f'["{separator}]', "_", line)
             lines[at : at + (n or 1)] = [whole] + [""] * (n - 1)
-    return zip(numbers, _reader(lines, separator), strict=True)
+    return lines
+
+
+def rows(numbers: range, block: str, separator: str) -> Iterator[Row]:
+    return zip(numbers, _reader(_mended(block, separator), separator), strict=True)
 
 
 def split(numbers: range, block: str, separator: str, usual_width: int, width: int) -> Arrow:
@@ -155,17 +162,17 @@ def split(numbers: range, block: str, separator: str, usual_width: int, width: i
         ragged[row.number - 1] = next(_reader([row.text], separator))
         return "skip"
 
-    ragged: dict[int, list[str]] = {}
-    if separator not in SEPARATORS or '"' not in block or not re.search(f'[{separator}\\n] +"', block):
+    is_padded = separator in SEPARATORS and ' "' in block and re.search(f'[{separator}\\n] +"', "\n" + block)
+    for mends in [] if is_padded else [False, True]:
+        ragged: dict[int, list[str]] = {}
+        lines = "\n".join([*_mended(block, separator), ""]) if mends else _spaced(block, separator)
         # A quote that runs on takes other lines with it, or the blank one that is added here.
-        names = [f"c{column}" for column in range(usual_width)]
-        table = _parse(_spaced(block, separator) + "\n", names, separator, set_aside)
+        table = _parse(lines + "\n", [f"c{column}" for column in range(usual_width)], separator, set_aside)
         if len(table) + len(ragged) > len(numbers):
-            lines = integers(numpy.delete(numpy.arange(numbers.start, numbers.stop), list(ragged)))
+            kept = integers(numpy.delete(numpy.arange(numbers.start, numbers.stop), list(ragged)))
             rest = as_table(((numbers[at], cells) for at, cells in ragged.items()), width)
-            return pyarrow.concat_tables(
-                [table[:-1].append_column("line", lines), rest], promote_options="default"
-            )
+            parts = [table[:-1].append_column("line", kept), rest]
+            return pyarrow.concat_tables(parts, promote_options="default")
     return as_table(rows(numbers, block, separator), width)
 
 
@@ -189,20 +196,14 @@ def as_table(numbered: Iterable[Row], width: int) -> Arrow:
 
 
 def _parse(text: str, names: list[str], separator: str, on_ragged_row: Any) -> Arrow:
-    import pyarrow.csv
+    from pyarrow import csv, py_buffer
 
     data, quote = text.encode(errors="replace"), separator != WHOLE_LINES and '"'
     types = {name: "string" if name.startswith("c") else "int64" for name in names}
-    return pyarrow.csv.read_csv(
-        pyarrow.py_buffer(data),
-        pyarrow.csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
-        pyarrow.csv.ParseOptions(
-            delimiter=separator[0],
-            quote_char=quote,
-            ignore_empty_lines=False,
-            invalid_row_handler=on_ragged_row,
-        ),
-        pyarrow.csv.ConvertOptions(
-            check_utf8=False, column_types=types, null_values=[""], strings_can_be_null=True
-        ),
+    dialect = {"delimiter": separator[0], "quote_char": quote, "ignore_empty_lines": False}
+    return csv.read_csv(
+        py_buffer(data),
+        csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
+        csv.ParseOptions(**dialect, invalid_row_handler=on_ragged_row),
+        csv.ConvertOptions(check_utf8=False, column_types=types, null_values=[""], strings_can_be_null=True),
     )

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from calltide.errors import CalltideError
 from calltide.readers import rules
-from calltide.readers.options import ReadOptions
-from calltide.readers.samples import Look, Samples
+from calltide.readers.rules import Record
+from calltide.readers.samples import Samples
 from calltide.readers.tables import Table, spread
 from calltide.readers.vocabulary import COUNTS, PATTERN_PIECES, words_in
 
@@ -42,31 +42,29 @@ class Spelling:
         return rules.apply(rows, "usual_times", strays, "instants", role=role, **values)
 
 
-def time_sample(table: Table, columns: list[int]) -> list[str]:
-    if len(columns) == 1:
-        return table.sample(columns[0])
-    digits, pairs = _clock_digits(table, columns, None), ([row[c] for c in columns] for row in table.records)
-    return spread(
-        [f"{day.removesuffix(' 00:00:00')} {clock.zfill(digits)}" for day, clock in pairs if day and clock]
-    )
+def time_sample(table: Table, role: str) -> list[str]:
+    first, *clocks = table.roles[role]
+    if not clocks:
+        return table.sample(first)
+    digits, pairs = _clock_digits(table, clocks, None), ((r[first], r[clocks[0]]) for r in table.records)
+    return spread([f"{a.removesuffix(' 00:00:00')} {b.zfill(digits)}" for a, b in pairs if a and b])
 
 
-def _clock_digits(table: Table, columns: list[int], given: str | None) -> int:
-    numbers = [clock for column in columns[1:] for clock in table.values[column] if clock.isdigit()]
-    if len(numbers) * 2 <= len(table.values[columns[-1]]):
+def _clock_digits(table: Table, clocks: list[int], given: str | None) -> int:
+    numbers = [clock for column in clocks for clock in table.values(column) if clock.isdigit()]
+    if not numbers or len(numbers) * 2 <= len(table.values(clocks[0])):
         return 0
     return 6 if ("%S" in given if given else max(map(len, numbers)) > 4) else 4
 
 
-def spelling_of(
-    table: Table, columns: list[int], options: ReadOptions, order: str | None, samples: Samples
-) -> Spelling:
+def spelling_of(table: Table, role: str, order: str | None, samples: Samples) -> Spelling:
+    options, columns = table.options, table.roles[role]
     kind = table.type_of(columns[0]) if len(columns) == 1 else "VARCHAR"
     is_written_in_utc = bool(_UTC_NAMES.fullmatch(options.input_timezone or ""))
     zone = options.timezone or (None if is_written_in_utc else options.input_timezone)
     found = Spelling(is_typed=True)
     if not kind.startswith("TIMESTAMP"):
-        look = samples.look(time_sample(table, columns))
+        look = samples.look(time_sample(table, role))
         usual = table.format.time_format if look.shape == "number" else None
         found = spelling_of_texts(look, options.time_format or usual, order)
         found.is_typed = bool(found.count) and kind != "VARCHAR"
@@ -78,13 +76,14 @@ def spelling_of(
             zone = zone or own
     says_utc = table.format.utc or bool({"utc", "gmt"} & {*words_in(table.label(columns[-1]))})
     found.is_utc = is_written_in_utc if options.input_timezone else says_utc
-    found.has_clock, found.clock_digits = len(columns) > 1, _clock_digits(table, columns, options.time_format)
+    found.has_clock = len(columns) > 1
+    found.clock_digits = _clock_digits(table, columns[1:], options.time_format)
     if found.count != "seconds" and not found.lacks_year:  # A zone's rules need the date.
         found.written_zone, found.zone = options.input_timezone or zone, zone
     return found
 
 
-def spelling_of_texts(look: Look, given: str | None, order: str | None) -> Spelling:
+def spelling_of_texts(look: Record, given: str | None, order: str | None) -> Spelling:
     """From a sample of the column, or from the user's --time-format."""
     if not given and look.complaint:
         raise CalltideError(look.complaint)
@@ -104,11 +103,9 @@ def spelling_of_texts(look: Look, given: str | None, order: str | None) -> Spell
     return found
 
 
-def _usual_pattern(look: Look, order: str | None) -> tuple[str, str]:
+def _usual_pattern(look: Record, order: str | None) -> tuple[str, str]:
     """With the offset that ends it. It is empty unless it is sure to agree with the grammar."""
-    votes = Counter(
-        (_pattern(text, order), "".join(re.findall(r"[-+][\d:]+$", text))) for text in look.moments
-    )
+    votes = Counter((_pattern(t, order), re.sub(r"^.*?([-+][\d:]+|)$", r"\1", t)) for t in look.moments)
     pattern, offset = max(votes, key=votes.__getitem__, default=("", ""))
     is_left_over = re.search(r"\w", re.sub("%.|(Z|UTC|GMT)$|(?<=%d)T", "", pattern))
     is_open = re.search("%d.+%d" if order else "%d.+%[dm]", pattern)

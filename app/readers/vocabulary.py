@@ -3,38 +3,21 @@
 import re
 import tomllib
 import unicodedata
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, TypeAlias
 
-
-@dataclass(frozen=True)
-class Format:
-    """An entry of formats.toml, which explains the fields."""
-
-    name: str
-    columns: dict[str, str]
-    needs: list[str] = field(default_factory=list)
-    layout: list[str] = field(default_factory=list)
-    optional: list[str] = field(default_factory=list)
-    patterns: dict[str, str] = field(default_factory=dict)
-    codes: dict[str, str] = field(default_factory=dict)
-    says: str = ""
-    call_ids: str = r".*\d.*"
-    menus: list[str] = field(default_factory=list)
-    time_format: str | None = None
-    other_rows: bool = False
-    utc: bool = False
-    type_row: bool = False
+Format: TypeAlias = SimpleNamespace  # An entry of formats.toml, which explains the fields.
 
 
 def _load(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
 
 
-FORMATS = [Format(**entry) for entry in _load("formats.toml")["format"]]
-NO_FORMAT = Format("", {})
+_FORMATS = _load("formats.toml")
+NO_FORMAT = Format(**_FORMATS["defaults"])
+FORMATS = [Format(**_FORMATS["defaults"] | entry) for entry in _FORMATS["format"]]
 _VOCABULARY = _load("vocabulary.toml")
 _VALUES, _TIMES = _VOCABULARY["values"], _VOCABULARY["times"]
 COLUMN_NAMES: dict[str, list[str]] = _VOCABULARY["columns"]
@@ -43,7 +26,7 @@ LIST_NAMES: dict[str, list[str]] = _VOCABULARY["lists"]
 FILE_NAMES: dict[str, str] = _VOCABULARY["file_names"]
 VAGUE_NAMES: list[str] = _VOCABULARY["vague"]["names"]
 BILL_NAMES: list[str] = _VOCABULARY["bills"]["names"]
-BLANK = set(_VALUES["blank"])
+BLANK, COMMENT = set(_VALUES["blank"]), _VALUES["comment"]
 COUNTS: dict[str, dict[str, Any]] = _TIMES["counts"]
 PATTERN_PIECES: list[list[str]] = _TIMES["pattern_pieces"]
 _UNITS = {name: float(seconds) for seconds, names in _VOCABULARY["units"].items() for name in names}

@@ -68,3 +68,4 @@ select
         )
     end as complaint  -- Why they cannot be read without --time-format.
 from samples
+order by sample

@@ -1,7 +1,12 @@
 -- Who called whom, and from which cell. In a phone's log the first party is the owner, and the direction says who called.
 -- A switchboard's menu, queue or voicemail is nobody.
 with sides as (
-    select *, not $is_phone_log or is_outgoing as _is_first_calling, coalesce(owner, first_id) as _first from previous
+    select
+        *,
+        not $is_phone_log or is_outgoing as _is_first_calling,
+        coalesce(owner, first_id) as _first,
+        tower_id[-1] as _last_letter  -- Outside a `case`, DuckDB finds this once for each value of a Parquet column.
+    from previous
 )
 
 select
@@ -15,7 +20,7 @@ select
     case
         when _is_first_calling is not true or tower_id is null then null
         -- Tidying costs more than all the rest of a row, so a cell that ends in a digit is spared it.
-        when tower_id >= '0' and right(tower_id, 1) between '0' and '9' and not suffix(tower_id, '.0') then tower_id
+        when tower_id >= '0' and _last_letter between '0' and '9' and not suffix(tower_id, '.0') then tower_id
         when not list_contains($blank, lower(trim(tower_id)))
             then regexp_replace(nfc_normalize(trim(tower_id)), '^(\d+)\.0$', '\1')
     end as cell

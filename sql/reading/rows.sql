@@ -18,8 +18,8 @@ select
     file_index,
     line,
     n_cells,
-    -- Operators put cells in apostrophes, to keep a spreadsheet off them.
-    if(columns($picked) ^@ '''', nullif(regexp_replace(columns($picked), '^''(.*)''$', '\1'), ''), columns($picked))
+    -- Operators put cells in apostrophes, to keep a spreadsheet off them. Few other cells sort before a bracket.
+    if(columns($picked) < '(', nullif(regexp_replace(columns($picked), '^''(.*)''$', '\1'), ''), columns($picked))
 from counted
 where line >= $first_line and case
     when _lead between '0' and '_' or _lead between 'a' and '~' or _lead ^@ '+' then true

@@ -1,6 +1,7 @@
--- One row per text in `$samples`, a JSON array of arrays. It goes under the names that the rules for times and words take.
+-- One row per text in `$samples`, a JSON array of arrays. An empty sample has one that is NULL.
+-- It goes under the names that the rules for times and words take.
 with samples as (
-    select unnest(lists) as texts, generate_subscripts(lists, 1) - 1 as sample
+    select unnest(list_transform(lists, lambda texts: if(texts = [], [null], texts))) as texts, generate_subscripts(lists, 1) - 1 as sample
     from (select $samples::json::varchar[][] as lists)
 )
 

@@ -55,6 +55,9 @@ SAVED = {
     "zip": zipped({"calls.csv": CLEAN}),
     "json lines": "\n".join(map(json.dumps, RECORDS)),
     "json": json.dumps(RECORDS, indent=2),
+    "json lines in a fence": "```\n" + "\n".join(map(json.dumps, RECORDS)) + "\n```",
+    "json with padded keys": json.dumps(RECORDS).replace('"duration"', '" duration "'),
+    "json with half a character": json.dumps([{**record, "type": "\ud83d"} for record in RECORDS]),
     "json page": json.dumps({"page": 0, "calls": RECORDS}),
     "workbook": workbook([["Calls for May"], [], NAMES, *CELLS]),
     "workbook with notes": workbook([["Notes"], ["none"]], [NAMES, *CELLS]),
@@ -131,6 +134,11 @@ def test_blocks_of_text_can_end_anywhere(read, monkeypatch):
     monkeypatch.setattr(containers, "_BLOCK_CHARACTERS", 40)
     assert read(text).rows == whole
     assert [row.line for row in whole[-3:]] == [116, 118, 121]
+
+
+@pytest.mark.parametrize("end", ["", "\n", "\n" + SECOND])
+def test_a_cell_that_is_cut_off_in_its_quotes_is_not_read(read, end):
+    assert read(CLEAN + 'a,b,"2024-05-06 10:00:00","6' + end).excluded == [(4, "unreadable time")]
 
 
 def test_two_stray_quotes_do_not_swallow_the_rows_between(read):
@@ -228,6 +236,8 @@ def test_an_empty_file_among_others_has_no_rows(read, write):
 REFUSED = {
     "not text": bytes(range(256)) * 9,
     "damaged": gzip.compress(CLEAN.encode())[:-12],
+    "it is damaged": pa.compress(CLEAN.encode(), "zstd", asbytes=True)[:-12],
+    "is damaged": zipped({"a": CLEAN})[:-12],
     "several files": zipped({"a": CLEAN, "b": CLEAN}),
     "3 of its 5 rows are unreadable. Line 4": CLEAN + "a,b,soon,5\n" * 3,
     "--caller and --callee.*'x', 'y', 'start'": "x,y,start\na,b,2024-05-06 10:00:00\n",
