@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
-from xml.sax.saxutils import escape, quoteattr
+from xml.sax.saxutils import quoteattr
 
 from duckdb import DuckDBPyRelation
 
@@ -15,7 +15,11 @@ from calltide.errors import CalltideError
 
 HEAD = '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
 TYPES = {"boolean": "boolean", "integer": "int", "bigint": "long", "double": "double"}
-NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+NOT_XML = "[\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f\ufffe\uffff]"
+AS_XML = (
+    f"regexp_replace({{}}, '{NOT_XML}', '?', 'g')"
+    ".replace('&', '&amp;').replace('<', '&lt;').replace('>', '&gt;').replace(chr(13), '&#13;')"
+)
 ENDS = {"node": ["id"], "edge": ["source", "target"]}
 
 
@@ -86,7 +90,7 @@ def attribute_columns(con: Connection, taken: list[str]) -> str:
     for attribute, kind in con.execute(
         "select distinct attribute, kind from attributes order by 1"
     ).fetchall():
-        name = NOT_XML.sub("?", attribute)
+        name = re.sub(NOT_XML, "?", attribute)
         while name.lower() in names:
             name = f"attribute_{name}"
         names.add(name.lower())
@@ -107,27 +111,22 @@ def write_graphml(graph: Graph, path: Path) -> None:
         file.write("</graph>\n</graphml>\n")
 
 
+def data_of(tag: str, rows: DuckDBPyRelation) -> list[tuple[str, Any]]:
+    return [*zip(rows.columns, rows.types, strict=True)][len(ENDS[tag]) :]
+
+
 def keys(tag: str, rows: DuckDBPyRelation) -> Iterator[str]:
-    data = [*zip(rows.columns, rows.types, strict=True)][len(ENDS[tag]) :]
-    for place, (name, kind) in enumerate(data):
+    for place, (name, kind) in enumerate(data_of(tag, rows)):
         type_name = TYPES.get(kind.id, "string")
         yield f'<key id="{tag[0]}{place}" for="{tag}" attr.name={quoteattr(name)} attr.type="{type_name}"/>\n'
 
 
 def elements(tag: str, rows: DuckDBPyRelation) -> Iterator[str]:
+    """The rows as XML. A NULL leaves its element out."""
     ends = ENDS[tag]
-    for batch in rows.to_arrow_reader(20_000):
-        for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
-            opening = " ".join(f'{end}="{node}"' for end, node in zip(ends, row, strict=False))
-            data = "".join(
-                f'<data key="{tag[0]}{place}">{as_xml(value)}</data>'
-                for place, value in enumerate(row[len(ends) :])
-                if value is not None
-            )
-            yield f"<{tag} {opening}>{data}</{tag}>\n"
-
-
-def as_xml(value: Any) -> str:
-    if isinstance(value, str):
-        return escape(NOT_XML.sub("?", value), {"\r": "&#13;"})
-    return str(value).lower()
+    parts = [f"'<{tag}'", *(f"""' {end}="' || {end} || '"'""" for end in ends), "'>'"]
+    for place, (name, kind) in enumerate(data_of(tag, rows)):
+        text = AS_XML.format(identifier(name)) if kind.id == "varchar" else identifier(name)
+        parts.append(f"""'<data key="{tag[0]}{place}">' || {text} || '</data>'""")
+    for batch in rows.project(f"concat({', '.join(parts)}, '</{tag}>', chr(10))").to_arrow_reader(20_000):
+        yield "".join(batch[0].to_pylist())
