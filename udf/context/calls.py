@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from calltide.udf.kernels import float_kernel
+from calltide.udf.kernels import brief_kernel
 from calltide.udf.types import Floats, Int32s, Ints
 
 # Only the first two are from after the call's start. What is unknown is NaN.
@@ -49,7 +49,7 @@ class Record(NamedTuple):
     caller_ids: Int32s
 
 
-@float_kernel
+@brief_kernel
 def _look_back(record: Record, order: Ints, taken_order: Ints, calls: Calls) -> None:
     """Fill in all but the habits, going through the calls made and those taken side by side."""
     days, micros, callees = record.days, record.micros, record.callee_ids
@@ -82,7 +82,7 @@ def _look_back(record: Record, order: Ints, taken_order: Ints, calls: Calls) -> 
         previous_gap_s, last_callee = call.gap_s, callees[this]
 
 
-@float_kernel
+@brief_kernel
 def _remember(
     gap_s: Floats, kinds: Ints, order: Ints, span: int, quick_s: float, soon_s: float, habits: Floats
 ) -> None:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from calltide.udf.context.calls import FIELDS, Calls
 from calltide.udf.context.factors import FACTORS, HANG_UP_EDGES, LAG_EDGES, N_SHARED, layout_for
-from calltide.udf.kernels import float_kernel, inlined
+from calltide.udf.kernels import brief_kernel, float_kernel, inlined
 from calltide.udf.types import Bytes, Float32s, Floats, Ints
 
 Indices = NDArray[np.uint32]  # Unsigned, so that a kernel need not allow for counting from the end.
@@ -61,32 +61,35 @@ def _cut(calls: Calls, tick_s: Floats, whole_days: bool, ends: Ints, cells: Cell
         _in_quarters(_HOUR_ENDS, 3600.0 * first_hour - call.time_s, tick, ends, 2)
         start, lag, hang_up, hours = 0, 0, 0, 0
         for stretch in range(1 + whole_days):
-            while start < until:  # A merge of the three lists, with no branch to mispredict.
-                lag_end, hang_up_end = ends[0, np.uint64(lag)], ends[1, np.uint64(hang_up)]
-                hour_end, c = ends[2, np.uint64(hours)], np.uint64(cell)
-                stop = min(min(lag_end, hang_up_end), min(hour_end, until))
-                width_s[c] = (stop - start) * (tick / 4)
-                columns[c, 0], columns[c, 1] = lag, hang_up
-                columns[c, 2] = np.uint32(first_hour + hours) % np.uint32(24)
-                lag += lag_end == stop
-                hang_up += hang_up_end == stop
-                hours += hour_end == stop
-                cell, start = cell + (stop > start), stop
+            while start < until:
+                hang_up_end, hour_end = ends[1, np.uint64(hang_up)], ends[2, np.uint64(hours)]
+                limit, hour = min(hang_up_end, hour_end, until), (first_hour + hours) % 24
+                while True:  # Up to the limit only the lag changes. An empty cell is written over.
+                    lag_end, c = ends[0, np.uint64(lag)], np.uint64(cell)
+                    stop = min(lag_end, limit)
+                    width_s[c] = (stop - start) * (tick / 4)
+                    columns[c, 0], columns[c, 1], columns[c, 2] = lag, hang_up, hour
+                    cell, start = cell + (stop > start), stop
+                    if lag_end > limit:
+                        break
+                    lag += 1
+                hang_up += hang_up_end == limit
+                hours += hour_end == limit
             if not stretch:
                 after[i], until = cell, day_end
         first[i + 1] = cell
 
 
-@float_kernel
+@brief_kernel
 def _find_rows(covariates: Floats, starts: Ints, rows: Indices) -> None:
     """NaN is beyond every edge, so it has the last row, or shares it with the longest times."""
     for f in range(len(rows)):
         for i in range(rows.shape[1]):
             rows[f, i] += starts[f]
         for k in range(_N_EDGES[f]):
-            edge = _EDGES[f, k]
+            field, edge = _COVARIATES[f], _EDGES[f, k]
             for i in range(rows.shape[1]):
-                rows[f, i] += not covariates[f, i] < edge
+                rows[f, i] += not covariates[field, i] < edge
 
 
 def cells_of(calls: Calls, tick_s: Floats, person: Ints | int, n_people: int, whole_days: bool) -> Cells:
@@ -106,6 +109,6 @@ def cells_of(calls: Calls, tick_s: Floats, person: Ints | int, n_people: int, wh
         Cells(first, after, width_s, columns, rows),
     )
     rows[N_SHARED:] = person
-    covariates = np.ascontiguousarray(calls.view(np.float64).reshape(n, len(FIELDS)).T[_COVARIATES])
+    covariates = calls.view(np.float64).reshape(n, len(FIELDS)).T.copy()
     _find_rows(covariates, layout_for(n_people).first_rows, rows)
     return Cells(first, after, width_s[: first[-1]], columns[: first[-1]], rows)

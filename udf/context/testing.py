@@ -23,7 +23,7 @@ from calltide.udf.context.factors import AXES, LAG_EDGES, N_SHARED, layout_for
 from calltide.udf.gaps.area import AreaTest, Sampler, curve_points
 from calltide.udf.gaps.checks import TOO_COARSE, is_too_coarse
 from calltide.udf.gaps.process import N_MOMENTS, ProcessTest, add_moments, given_covariance
-from calltide.udf.kernels import float_kernel
+from calltide.udf.kernels import brief_kernel, float_kernel
 from calltide.udf.simd import WIDTH, exp_minus, if_less, read, splat, write
 from calltide.udf.types import Float32s, Floats, Ints
 
@@ -91,7 +91,7 @@ def _add_products(table: Float32s, sums: Float32s, products: Floats) -> None:
             products[k] += sums[k]
 
 
-@float_kernel
+@brief_kernel
 def _cholesky(products: Floats, used: Ints, root: Floats) -> None:
     """The upper triangular root of the products of the columns `used`, but for its last row."""
     n = np.uint64(len(used))
