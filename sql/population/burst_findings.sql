@@ -23,6 +23,7 @@ burst_totals as (
 
 rule as (
     select
+        noun() as noun,
         if(burst_q is null, 'burst_gap_s', 'burst_q') as setting,
         coalesce(format('{:g} times the caller''s mean gap', burst_q), format('{:g} seconds', burst_gap_s)) as longest
     from settings
@@ -43,12 +44,12 @@ sentences (key, position, finding) as (
             (select min(tick_s) from logged), longest)
         when n_bursts = 0 then format(
             'There are no bursts at a threshold of {}. Raise the setting {} to join {}s that are further apart.',
-            longest, setting, noun())
+            longest, setting, noun)
         else format(
             '{:.0f}% of the {}s{} fall in bursts, with at most {} between them. That makes {}, the largest of {}.{}',
-            100 * n_in_bursts / n_made, noun(),
+            100 * n_in_bursts / n_made, noun,
             if((select bool_and(is_fully_logged) from subscribers), '', ' from fully logged subscribers'),
-            longest, counted(n_bursts, 'burst'), counted(largest, noun()),
+            longest, counted(n_bursts, 'burst'), counted(largest, noun),
             coalesce((
                 select format(' It leaves out {} whose clock is too coarse.', counted(count(*), 'caller'))
                 from logged where not is_timed having count(*) > 0
@@ -72,13 +73,13 @@ sentences (key, position, finding) as (
     select 'superposition', 3, format(
         'Bursts of {} or more, at a threshold of each caller''s mean gap, are {:.2f} times as common as among '
         || 'memoryless callers; {}.',
-        counted(long_run + 1, noun()), ratio,
+        counted(long_run + 1, noun), ratio,
         case explained_by
             when 'people' then 'differences between people are enough to explain them'
             when 'days' then 'no memory shows within a day, so busy and quiet days may explain them'
             else 'differences between people and between their days do not explain them all'
         end)
-    from superposition
+    from superposition, rule
     where scale = 'scaled' and threshold = 1 and exists (from caller_class_summary)
 )
 

@@ -80,6 +80,7 @@ def test_covariates_equal_a_plain_reading(rows, calls):
         ]
         caller, ago = taken[-1] if taken else (None, np.nan)
         same = np.array([gaps[j] for j in range(i) if made[j][0] == callee][-30:])
+        lately = np.array(gaps[:i][-100:])
         expected = {
             "left_s": (datetime(day.year, day.month, day.day, 4) + timedelta(days=1) - start).total_seconds(),
             "is_weekend": day.weekday() > 4,
@@ -93,7 +94,8 @@ def test_covariates_equal_a_plain_reading(rows, calls):
             "callee_at_once_share": (np.sum(same < 30) + 0.1) / (len(same) + 2),
             "callee_soon_share": (np.sum((same >= 30) & (same < 120)) + 0.1) / (len(same) + 2),
             "callee_last_gap_s": same[-1] if len(same) else np.nan,
-            "lately_at_once_share": (np.sum(np.array(gaps[:i][-100:]) < 15) + 0.1) / (min(i, 100) + 2),
+            "lately_at_once_share": (np.sum(lately < 15) + 0.1) / (len(lately) + 2),
+            "lately_soon_share": (np.sum((lately >= 15) & (lately < 60)) + 0.1) / (len(lately) + 2),
         }
         assert {name: float(getattr(calls, name)[i]) for name in expected} == pytest.approx(
             {name: float(value) for name, value in expected.items()}, nan_ok=True

@@ -26,7 +26,7 @@ LEVEL, LAGS, HOURS, HANG_UPS = (slice(*LAYOUT.bounds[f : f + 2]) for f in OWN)
 # All of a person's calls have the same rows of their own factors, so they can be fitted as one call. It has
 # a cell for each lag, hang-up and hour that those factors tell apart.
 _PLACES = LAYOUT.places[LAYOUT.first_rows[OWN]]
-_FOLDS = (_PLACES - _PLACES[:, :1])[[1, 3, 2]].astype(np.uint8)  # Per axis and column.
+_FOLDS = (_PLACES - _PLACES[:, :1])[[1, 3, 2]].astype(np.uint8)  # Of own_lag, own_hang_up and own_hour.
 _SHAPE = tuple(_FOLDS.max(axis=1) + 1)
 _COLUMNS = np.array(list(product(*(np.unique(fold, return_index=True)[1] for fold in _FOLDS))), np.uint8)
 _ONES = np.ones(HANG_UPS.stop - LEVEL.start)

@@ -68,16 +68,16 @@ def sample_of(people: list[Record]) -> Sample | None:
         calls = calls_of(record)
         if not isinstance(parted := split(calls, np.flatnonzero(calls["gap_s"] >= 0), record.tick_s), str):
             start, stop = max(parted.n_training - MOST_TRAINING, 0), parted.n_training + MOST_HELD_OUT
-            parts.append(calls[start:stop].tobytes())
+            parts.append(calls[start:stop])
             ticks.append(record.tick_s)
             is_training.append(np.arange(start, min(stop, len(calls))) < parted.n_training)
             baselines.append(parted.baseline[parted.held_out < stop])
     if not parts:
         return None
-    person = np.repeat(np.arange(len(parts)), list(map(len, is_training)))
+    person = np.repeat(np.arange(len(parts)), list(map(len, parts)))
     return Sample(
         len(parts),
-        np.frombuffer(b"".join(parts), CALL),
+        np.concatenate(parts, dtype=CALL),
         person,
         np.array(ticks)[person],
         np.concatenate(is_training),

@@ -20,7 +20,7 @@ from calltide.udf.context.backfit import gap_chances, vectors
 from calltide.udf.context.calls import Calls
 from calltide.udf.context.cells import Cells
 from calltide.udf.context.factors import AXES, LAG_EDGES, N_SHARED, layout_for
-from calltide.udf.gaps.area import AreaTest, Sampler, curve_points
+from calltide.udf.gaps.area import AreaTest, Grid, Sampler, curve_points
 from calltide.udf.gaps.checks import TOO_COARSE, is_too_coarse
 from calltide.udf.gaps.process import N_MOMENTS, ProcessTest, add_moments, given_covariance
 from calltide.udf.kernels import brief_kernel, float_kernel
@@ -32,12 +32,12 @@ MOST_ZEROS = 0.1  # On a coarse clock. The rate is taken to be steady within a t
 BATCH = 64  # Rows whose products are added in single precision.
 ROUNDING = 3e-4  # The share of a variance that covers the errors of that.
 
-# A call's row has its scores, a vector of residuals at the lag's edges, its moments and a 1.
+# A call's row has its scores, a vector with a residual for each range of lags, its moments and a 1.
 _LAYOUT = layout_for(1)
 SCORES = (_LAYOUT.places[_LAYOUT.first_rows[N_SHARED] :] - _LAYOUT.bounds[N_SHARED]).astype(np.uint8)
 N_SCORES, N_COLUMNS = int(SCORES.max()) + 1, 3 * WIDTH
 ONE = N_SCORES + WIDTH + N_MOMENTS
-LANES = np.arange(WIDTH, dtype=np.float32)
+LONGEST_S = 1e5  # No gap outlasts a day.
 
 
 class Tests(NamedTuple):
@@ -49,25 +49,26 @@ class Tests(NamedTuple):
 
 
 @float_kernel
-def _put_residuals(cells: Cells, rates: Float32s, gap_s: Floats, table: Float32s) -> None:
+def _put_residuals(cells: Cells, rates: Float32s, gap_s: Floats, points_s: Float32s, table: Float32s) -> None:
     """Scores are the calls less those expected under each own ratio.
 
-    Residuals are whether the gap outlasts each edge of the lag, less the chance of that.
+    Residuals are whether the gap outlasts a point in each range of lags, less the chance of that.
     """
     first, after, width_s, columns, _ = cells
     for i in range(len(after)):
-        row, falls, came, integral = i * N_COLUMNS, i * N_COLUMNS + N_SCORES, after[i] - 1, 0.0
+        row, falls, start, integral = i * N_COLUMNS, i * N_COLUMNS + N_SCORES, 0.0, 0.0
         for c in range(np.uint64(first[i]), np.uint64(after[i])):
-            surplus = ((c == came) & (gap_s[i] >= 0)) - rates[c] * width_s[c]
+            surplus = ((c == after[i] - 1) & (gap_s[i] >= 0)) - rates[c] * width_s[c]
             for own in range(len(SCORES)):
                 table[np.uint64(row + SCORES[own, columns[c, AXES[N_SHARED + own]]])] += surplus
         if gap_s[i] >= 0:
             write(table, falls, splat(np.inf))
             for c in range(np.uint64(first[i]), np.uint64(first[i + 1])):
-                integral += rates[c] * width_s[c]
-                table[np.uint64(falls + columns[c, 0])] = integral
+                ahead_s, at = points_s[columns[c, 0]] - start, np.uint64(falls + columns[c, 0])
+                table[at] = integral + rates[c] * ahead_s if ahead_s >= 0 else table[at]
+                start, integral = start + width_s[c], integral + rates[c] * width_s[c]
             reached = if_less(read(table, falls), integral, read(table, falls), integral)
-            has_ended = if_less(read(LANES, 0), columns[came, 0], 0, 1)
+            has_ended = if_less(read(points_s, 0), gap_s[i], 0, 1)
             write(table, falls, exp_minus(0 - reached, 1.0) * (1 / math.expm1(-integral)) - has_ended)
         table[row + ONE] = 1
 
@@ -109,12 +110,18 @@ def _cholesky(products: Floats, used: Ints, root: Floats) -> None:
 
 
 @cache
-def points_for(tick_s: float) -> tuple[Ints, Floats, Floats]:
-    """The columns used, and the tick and the stretch of ln d for each edge that this clock tells apart."""
-    ticks, edges = np.unique(np.where(tick_s / 4 < LAG_EDGES, np.ceil(LAG_EDGES / tick_s - 0.01), 0), True)
-    ticks, edges = ticks[ticks > 0], edges[ticks > 0]
-    used = np.concatenate((np.arange(N_SCORES), N_SCORES + edges, np.arange(ONE - N_MOMENTS, ONE + 1)))
-    return used, ticks, np.gradient(np.log(ticks))
+def points_for(tick_s: float) -> tuple[Ints, Float32s, Grid]:
+    """The columns used, each range of lags' point, and the grid of those that this clock tells apart."""
+    edges = np.append(LAG_EDGES, LONGEST_S)
+    ends = np.where(edges > tick_s / 4, np.ceil(edges / tick_s - 0.01), 0)
+    starts = np.maximum([0, *ends[:-1]], 0.5)
+    ticks, kept = np.ceil(np.sqrt(starts * ends)), np.flatnonzero(ends > starts)
+    used = np.concatenate((np.arange(N_SCORES), N_SCORES + kept, np.arange(ONE - N_MOMENTS, ONE + 1)))
+    return (
+        used,
+        ((ticks - 0.5) * tick_s).astype(np.float32),
+        Grid(ticks[kept], np.log(ends[kept] / starts[kept])),
+    )
 
 
 def run_tests(
@@ -125,13 +132,13 @@ def run_tests(
     gaps = np.sort(np.rint(calls["gap_s"][opening] / tick) * tick)
     if is_too_coarse(gaps, MOST_ZEROS) if tick > 1 else is_too_coarse(gaps):
         return Tests(AreaTest(reason=TOO_COARSE), ProcessTest(reason=TOO_COARSE))
-    (used, ticks, widths), rng = points_for(tick), np.random.default_rng(sampler.seed)
+    (used, points_s, (ticks, widths)), rng = points_for(tick), np.random.default_rng(sampler.seed)
 
     under, at = gap_chances(cells, rates, opening, tick_s)
     moments, table = np.zeros((n, N_MOMENTS)), vectors(3 * len(calls)).ravel()
     add_moments(under + at * rng.random(n), calls["n_today"][opening] == 1, calls["time_s"][opening], moments)
     table.reshape(-1, N_COLUMNS)[opening, ONE - N_MOMENTS : ONE] = moments
-    _put_residuals(cells, rates, calls["gap_s"], table)
+    _put_residuals(cells, rates, calls["gap_s"], points_s, table)
 
     products, root = np.zeros((N_COLUMNS, N_COLUMNS)), np.zeros((len(used) - 1, len(used)))
     _add_products(table, vectors(3 * N_COLUMNS).ravel(), products.ravel())
@@ -146,6 +153,6 @@ def run_tests(
     area = sampler.test("area", float(np.abs(totals[:m]) @ widths) / n, draw, 10 * m, two_tailed=True)
 
     gap_s, counted = curve_points(gaps), gaps.searchsorted((ticks - 0.5) * tick) + totals[:m]
-    fitted = np.interp(np.log(gap_s), np.log(np.append(ticks * tick, 86_400)), np.append(counted, n))
+    fitted = np.interp(np.log(gap_s), np.log(ticks * tick), counted)
     curves = np.array([gap_s, 1 - gaps.searchsorted(gap_s) / n, 1 - fitted / n], np.float32)
     return Tests(AreaTest(*area), process, *curves)
