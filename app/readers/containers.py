@@ -18,7 +18,7 @@ from calltide.database.session import Connection, first_line
 from calltide.errors import CalltideError
 from calltide.readers import android, limits, rules, text, workbook
 from calltide.readers.options import ReadOptions
-from calltide.readers.sources import Source, printable
+from calltide.readers.sources import Source
 from calltide.readers.tables import Table
 from calltide.readers.text import Arrow, Row
 from calltide.readers.vocabulary import COMMENT
@@ -138,12 +138,17 @@ def _document(path: Path, encoding: str) -> list[Any]:
     return max((array for array in arrays if len(array[0]) > 2), key=len, default=[document])
 
 
+def _as_text(value: object) -> str:
+    """JSON can spell half a character, which DuckDB would refuse."""
+    return "" if value is None else str(value).encode(errors="replace").decode()
+
+
 def _json_head(table: Table) -> Iterator[Row]:
     records = {}
     for line, cells in islice(_rows(table), _HEAD_RECORDS):
         with suppress(ValueError, RecursionError, AttributeError):
             record = _JSON.decode(re.sub(r",\s*\}$", "}", "".join(cells).rstrip(" ,")))
-            records[line] = {printable(k): "" if v is None else printable(v) for k, v in record.items()}
+            records[line] = {_as_text(key): _as_text(value) for key, value in record.items()}
     keys = list({key: None for record in records.values() for key in record})
     yield 0, keys
     yield from ((line, [record.get(key, "") for key in keys]) for line, record in records.items())

@@ -52,9 +52,9 @@ def name_of(source: Source) -> str:
     return printable(source.name) if isinstance(source, Path) else "table"
 
 
-def printable(value: object) -> str:
-    """Without the halves of characters that a path or JSON may hold."""
-    return re.sub("[\ud800-\udfff]", "\ufffd", str(value))
+def printable(path: object) -> str:
+    """A path is taken as UTF-8 even where the locale is ASCII."""
+    return str(path).encode(errors="surrogateescape").decode(errors="replace")
 
 
 def listing(names: Sequence[object]) -> str:

@@ -4,7 +4,11 @@ with cells as (
     select
         words,
         unnest($word_columns::struct(is_direction boolean, codes varchar[][])[], recursive := true),
-        trim(unnest(string_split(words, chr(31)))) as text
+        trim(unnest(string_split(translate(
+            words,
+            'ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ０１２３４５６７８９',
+            'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789'
+        ), chr(31)))) as text
     from (select distinct words from previous)
 ),
 

@@ -86,6 +86,7 @@ def test_kinds(read):
     ("name", "values", "options"),
     [
         ("status", ("completed", "USER_BUSY"), {}),
+        ("status", ("ｏｋ", "Ｂｕｓｙ"), {}),
         ("is_missed", ("0", "1"), {}),
         ("Connected", ("Yes", "No"), {}),
         ("x", ("ok", "no answer"), {"status": "x"}),

@@ -87,6 +87,13 @@ def test_an_owner_that_an_old_release_named_is_not_split(source):
     assert find_owners([Path("/study/ann.csv")], [None], stored)[0].name == "ann"
 
 
+def test_an_ascii_locale_keeps_the_accents_of_owners():
+    paths = [
+        Path(f"/study/{name}.csv".encode().decode("ascii", "surrogateescape")) for name in ("Zoë", "Zoé")
+    ]
+    assert [owner.name for owner in find_owners(paths, [None, None], Stored())] == ["Zoë", "Zoé"]
+
+
 @pytest.fixture
 def log(write):
     return lambda name, hour: write(f"number,direction,date\n0779,out,2024-05-21 {hour}:00:00\n", name)
