@@ -12,7 +12,7 @@ import sys
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,8 @@ import llvmlite
 import numba
 import numpy as np
 from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
+from numba.core.compiler import Compiler, CompileResult
+from numba.core.registry import CPUDispatcher
 from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
@@ -84,13 +85,22 @@ class KernelCache(NullCache):
             draft.replace(path)
 
 
+class Dispatcher(CPUDispatcher):
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        """Numba would compile a function anew for each constant that is passed to it."""
+        return super().get_call_template(tuple(map(numba.types.unliteral, args)), kws)
+
+
+def _compile(function: Callable[..., Any], pipeline: Any = Compiler, **options: Any) -> Any:
+    options |= {"nopython": True, "no_cfunc_wrapper": True}
+    return Dispatcher(function, targetoptions=options, pipeline_class=pipeline)
+
+
 def compiled(nogil: bool = True, **options: Any) -> Any:
     """A decorator that compiles a function and keeps the result. By default it runs without Python's lock."""
 
     def decorate(function: Callable[..., Any]) -> Any:
-        dispatcher = numba.njit(
-            function, nogil=nogil, no_cfunc_wrapper=True, pipeline_class=UnitCompiler, **options
-        )
+        dispatcher = _compile(function, UnitCompiler, nogil=nogil, **options)
         dispatcher._cache = KernelCache(function)
         return dispatcher
 
@@ -105,10 +115,9 @@ brief_kernel = compiled(nogil=False, error_model="numpy")
 
 # Only kernels call these, and they compile faster for it. Their code is kept within their callers'.
 # A `helper` may not make or return an array, so it skips Numba's reference counting. An `allocator` may.
-_INNER = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-allocator = numba.njit(**_INNER)
-helper = numba.njit(_nrt=False, **_INNER)
-inlined = numba.njit(_nrt=False, forceinline=True, **_INNER)
+allocator: Any = partial(_compile, error_model="numpy", no_cpython_wrapper=True)
+helper: Any = partial(allocator, _nrt=False)
+inlined: Any = partial(helper, forceinline=True)
 # The same for large ones that several kernels call: they are compiled once, and not within each.
-shared_allocator = numba.njit(pipeline_class=UnitCompiler, **_INNER)
-shared_helper = numba.njit(_nrt=False, pipeline_class=UnitCompiler, **_INNER)
+shared_allocator: Any = partial(allocator, pipeline=UnitCompiler)
+shared_helper: Any = partial(helper, pipeline=UnitCompiler)

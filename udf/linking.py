@@ -5,8 +5,9 @@ caller, however indirect. Here only a `Unit` is optimised and emitted. A `Part`,
 own `max`, stays as it was lowered until a unit takes it in, and one unit calls another by name.
 """
 
+import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
 
@@ -62,17 +63,20 @@ def load_unit(codegen: Any, saved: Any) -> Any:
 @contextmanager
 def _making_parts(codegen: Any) -> Iterator[None]:
     """Numba holds its compiler's lock throughout, so no other code is affected."""
-    before = dict(vars(codegen))
 
     def set_env(name: str, environment: Any) -> None:
         if codegen._engine.is_symbol_defined(name):
             type(codegen).set_env(codegen, name, environment)
 
-    codegen._library_class, codegen.set_env = Part, set_env
-    try:
+    with ExitStack() as undo:
+        if codegen._library_class is not Part:
+            codegen._library_class, codegen.set_env = Part, set_env
+            undo.callback(delattr, codegen, "_library_class")
+            undo.callback(delattr, codegen, "set_env")
+            if not gc.get_freeze_count():  # Spares the older objects a search for garbage.
+                gc.freeze()
+                undo.callback(gc.unfreeze)
         yield
-    finally:
-        codegen.__dict__ = before
 
 
 class UnitCompiler(Compiler):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import optimize, special
 
-from calltide.udf.hmm.em import run_em_from
+from calltide.udf.hmm.em import fit_from
 from calltide.udf.hmm.emissions import LOCATION, MOVES, SHAPE
 from calltide.udf.hmm.likelihood import burst_chances, fit_likelihood, likeliest_two_states
 from calltide.udf.hmm.model import describe, recorded
@@ -83,7 +83,7 @@ def test_random_starts_find_no_higher_optimum(caller):
         starts[:, :2, SHAPE], starts[:, :, MOVES:] = gaps.min(), np.log(rng.dirichlet((2, 2), (20, 3)))
         fit = likeliest_two_states(recorded(gaps, days, tick))
         assert fit.model[0, LOCATION] <= fit.model[1, LOCATION]
-        assert fit.log_likelihood > run_em_from(starts, gaps, days, 0.0, 1e-4).max() - 0.5
+        assert fit.log_likelihood > max(fit_from(one, gaps, days, 0.0, 1e-4, -np.inf) for one in starts) - 0.5
 
 
 def test_a_regular_caller_s_likelihood_does_not_depend_on_the_period():

@@ -18,7 +18,21 @@ def test_stopping_early_keeps_p_values_uniform(two_tailed):
     )
     for level in (0.005, 0.01, 0.02, 0.05, 0.2, 0.5):
         assert (verdicts[:, 2] <= level).mean() == pytest.approx(level, abs=3.5 * np.sqrt(level / 30_000))
-    assert verdicts[:, 3].mean() < 80
+    assert verdicts[:, 3].mean() < 30
+
+
+def from_list(values):
+    values = iter(values)
+    return lambda count: np.fromiter(values, float, count)
+
+
+@pytest.mark.parametrize("alpha", [0.01, 0.05])
+def test_no_early_pass_would_have_become_a_rejection(alpha):
+    rng = np.random.default_rng(8)
+    for drawn in rng.random((300, 449)):
+        early = monte_carlo(1 - alpha, from_list(drawn), 1000, alpha, True, two_tailed=False)
+        full = monte_carlo(1 - alpha, from_list(drawn), 449, alpha, False, two_tailed=False)
+        assert early.p_value <= alpha or full.p_value > alpha
 
 
 @pytest.mark.parametrize("statistic", [-3.0, 0.1, 2.0, 50.0])
@@ -36,9 +50,11 @@ def test_a_clear_failure_stops_below_alpha(alpha, replicas):
     assert (verdict.replicas, verdict.p_value) == (replicas, 1 / (replicas + 1))
 
 
-def test_a_plain_failure_stops_at_the_first_look_unless_the_level_is_strict():
+@pytest.mark.parametrize("two_tailed", [True, False])
+def test_a_plain_failure_stops_at_the_first_look_unless_the_level_is_strict(two_tailed):
     plain, strict = (
-        monte_carlo(99.0, np.random.default_rng(2).random, 1000, alpha, True) for alpha in (0.01, 0.004)
+        monte_carlo(99.0, np.random.default_rng(2).random, 1000, alpha, True, two_tailed)
+        for alpha in (0.01, 0.004)
     )
     assert (plain.replicas, plain.p_value, strict.replicas) == (24, 0.005, 499)
 

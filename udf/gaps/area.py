@@ -9,17 +9,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.kernels import kernel
+from calltide.udf.kernels import brief_kernel, helper
 from calltide.udf.seeds import seed_for
 from calltide.udf.types import Floats
 
 POINTS_PER_E_FOLD = 12
 REACH = 20.0  # A model's tail counts up to this multiple of the longest gap.
-ENOUGH_EXTREMES = 10  # A p-value that stops at so many has a relative error of about a third.
+ENOUGH_EXTREMES = 4  # With so many, no further replicas could bring a p-value down to 0.01.
+FEWEST_REPLICAS = 12
 FIRST_LOOK = 24
-PLAIN = 3.0  # Times as far from the mean as any replica.
+PLAIN = 3.0  # Times as far from the mean as any replica, at the first look. It falls as more are drawn.
 BATCH_NUMBERS = 100_000
 CURVE_POINTS = 10 ** (np.arange(97) / 8)  # Seconds, the same for everyone so that curves can be pooled.
+
+Rule = tuple[int, float, bool]  # The settings replicas, alpha and stop_early.
 
 
 class Grid(NamedTuple):
@@ -65,7 +68,7 @@ def _grid_of(steps: int, per_e_fold: int) -> Grid:
     return Grid(np.ceil(np.sqrt(starts) * np.sqrt(ends)), np.log(ends / starts))
 
 
-@kernel
+@brief_kernel
 def area_between(observed: Floats, model: Floats, widths: Floats) -> float:
     """A = integral of |C_E - C_M| over ln d, from both CCDFs at a grid's ticks."""
     area = 0.0
@@ -74,11 +77,13 @@ def area_between(observed: Floats, model: Floats, widths: Floats) -> float:
     return area
 
 
-@kernel
+@brief_kernel
 def judge(
-    statistic: float, drawn: Floats, replicas: int, alpha: float, stop_early: bool, two_tailed: bool
-) -> tuple[float, int]:
-    """The p-value from the replicas `drawn` so far, and how many more to draw before asking again.
+    statistic: float, drawn: Floats, judged: int, extremes: int, rule: Rule, two_tailed: bool
+) -> tuple[float, float, int, int]:
+    """Look at the replicas `drawn` so far, of which the first `judged` had so many `extremes`.
+
+    Returns their mean, the p-value, the extremes now, and how many replicas the next look needs, if any.
 
     A replica is extreme if it is at least as large as `statistic` or, for two tails, at least as far from the
     mean of them all. In a full run p = (extremes + 1) / (replicas + 1).
@@ -86,32 +91,32 @@ def judge(
     An early stop draws no more than resolve `alpha`. Enough extremes settle a pass (Besag and Clifford's
     rule), and none at all in the first `decisive` replicas settles a rejection. The p-value is then the
     chance, under the null, of an end at least as adverse. So it is valid at every level, and not just at
-    `alpha`. A two-tailed statistic that lies `PLAIN`ly beyond every replica is taken to stay beyond them,
-    which errs too seldom to matter at levels of 0.01 and up.
+    `alpha`. A statistic that lies `PLAIN`ly beyond every replica is taken to stay beyond them, which errs too
+    seldom to matter at levels of 0.01 and up.
     """
-    n = len(drawn)
+    (replicas, alpha, stop_early), n, added = rule, len(drawn), 0.0
     replicas = min(replicas, math.ceil(4.5 / min(alpha, 0.01)) - 1) if stop_early else replicas
     enough = max(ENOUGH_EXTREMES, int(alpha * (replicas + 1))) if stop_early else replicas + 1
     decisive = min(math.ceil(2 / min(alpha, 0.01)) - 1, replicas) if stop_early else replicas
-    centre = (drawn.sum() + statistic) / (n + 1) if two_tailed else 0.0
-    extremes = 0
+    for value in drawn:
+        added += value
+    mean, centre = added / n, (added + statistic) / (n + 1) if two_tailed else 0.0
+    reach = 0.0
     for i in range(n):
-        if abs(drawn[i] - centre) >= abs(statistic - centre):
+        reach = max(reach, abs(drawn[i] - mean))
+        if i >= judged and abs(drawn[i] - centre) >= abs(statistic - centre):
             if extremes + 1 == enough:
-                return _chance(extremes, i, decisive), 0
+                return mean, _chance(extremes, i, decisive), enough, 0
             extremes += 1
-    if stop_early and two_tailed and not extremes and n >= FIRST_LOOK and alpha >= 0.01:
-        mean = drawn.sum() / n
-        if 0 < PLAIN * max(drawn.max() - mean, mean - drawn.min()) < abs(statistic - mean):
-            return _chance(0, decisive, decisive), 0
+    is_plain = 0 < reach * PLAIN * (FIRST_LOOK / n) ** 0.25 < abs(statistic - mean)
+    if stop_early and is_plain and not extremes and n >= FIRST_LOOK and alpha >= 0.01:
+        return mean, 1 / (decisive + 1), 0, 0
     last = replicas if extremes else decisive
-    if n >= last:
-        return _chance(extremes, n, decisive), 0
-    likely = min(n * enough // max(extremes, 1), 4 * n) if stop_early else replicas
-    return _chance(extremes, n, decisive), min(max(likely, n + 8, FIRST_LOOK), last) - n
+    goal = max(min(n * (enough + 1) // (extremes + 1), 2 * n), n + 8)
+    return mean, _chance(extremes, n, decisive), extremes, goal if goal < 0.9 * last else last
 
 
-@kernel
+@helper
 def _chance(extremes: int, n: int, decisive: int) -> float:
     """P(at most `extremes` among `n` replicas, or none among the first `decisive`), under the null."""
     missed = 1.0  # That a run with none among the first would have gone on to have more than `extremes`.
@@ -127,22 +132,23 @@ def monte_carlo(
     alpha: float,
     stop_early: bool,
     two_tailed: bool = True,
+    fewest: int = FEWEST_REPLICAS,
 ) -> Verdict:
     """Test `statistic` against batches from `draw(count)`, which gives NaN for a replica that has no fit.
 
     The data did have a fit, so such replicas are replaced, until as many have failed as were asked for.
+    A batch may be smaller than `count`. No test stops before the `fewest`.
     """
-    drawn, failed = np.empty(0), 0
-    while True:
-        p_value, more = judge(statistic, drawn, replicas, alpha, stop_early, two_tailed)
-        if more == 0 or failed >= replicas:
+    rule, drawn, n_tried = (replicas, alpha, stop_early), np.empty(0), 0
+    mean, p_value, extremes, goal = math.nan, math.nan, 0, min(fewest, replicas) if stop_early else replicas
+    while (judged := len(drawn)) < goal:
+        while len(drawn) < goal and n_tried - len(drawn) < replicas:
+            batch = draw(goal - len(drawn))
+            drawn, n_tried = np.concatenate((drawn, batch[np.isfinite(batch)])), n_tried + len(batch)
+        if len(drawn) == judged:
             break
-        batch = draw(more)
-        usable = batch[np.isfinite(batch)]
-        drawn, failed = np.concatenate((drawn, usable)), failed + more - len(usable)
-    if len(drawn) == 0:
-        return Verdict(statistic, math.nan, math.nan, 0)
-    return Verdict(statistic, float(drawn.sum()) / len(drawn), p_value, len(drawn))
+        mean, p_value, extremes, goal = judge(statistic, drawn, judged, extremes, rule, two_tailed)
+    return Verdict(statistic, mean, p_value, len(drawn))
 
 
 @dataclass(frozen=True)
@@ -159,13 +165,20 @@ class Sampler:
             raise ValueError("A test needs at least 1 replica, and an alpha above 0 and below 1.")
 
     def test(
-        self, name: str, statistic: float, draw: Callable[[int, int], Floats], size: int, two_tailed: bool
+        self,
+        name: str,
+        statistic: float,
+        draw: Callable[[int, int], Floats],
+        size: int,
+        two_tailed: bool,
+        fewest: int = FEWEST_REPLICAS,
     ) -> Verdict:
         """Call `draw(count, key)` with fresh keys, for as many replicas of `size` numbers as suit a cache."""
         most, batches = max(BATCH_NUMBERS // size, 1), itertools.count()
 
-        def draw_batches(count: int) -> Floats:
-            counts = (min(most, count - done) for done in range(0, count, most))
-            return np.concatenate([draw(n, seed_for(self.seed, name, next(batches)) >> 1) for n in counts])
+        def draw_batch(count: int) -> Floats:
+            return draw(min(count, most), seed_for(self.seed, name, next(batches)) >> 1)
 
-        return monte_carlo(statistic, draw_batches, self.replicas, self.alpha, self.stop_early, two_tailed)
+        return monte_carlo(
+            statistic, draw_batch, self.replicas, self.alpha, self.stop_early, two_tailed, fewest
+        )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from calltide.udf.kernels import kernel
+from calltide.udf.kernels import brief_kernel
 from calltide.udf.types import Floats, Ints
 
 FEWEST_GAPS = 10  # For any fit.
@@ -10,7 +10,7 @@ LONGEST_GAP_S = 1e12
 TOO_COARSE = "the clock is too coarse for these gaps"
 
 
-@kernel
+@brief_kernel
 def _lie_from_zero_to(values: Floats | Ints, highest: float) -> bool:
     are_within = True
     for value in values:

@@ -12,5 +12,6 @@ FUNCTIONS = {
         "likelihood_area_test",
         "simulate_best",
         "simulate_likelihood",
+        "stored_burst_chances",
     ],
 }

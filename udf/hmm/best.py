@@ -10,16 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from calltide.udf.gaps.area import area_grid
-from calltide.udf.hmm.em import run_em_from
-from calltide.udf.hmm.emissions import EXPONENTIAL, LOG_NORMAL, MOVES
+from calltide.udf.hmm.em import fit_from
+from calltide.udf.hmm.emissions import FAMILY, LOCATION, LOG_NORMAL, MOVES, SHAPE
 from calltide.udf.hmm.marginal import model_survival, state_shares
 from calltide.udf.hmm.model import Fitted, Record, State, describe, recorded
-from calltide.udf.kernels import float_kernel
-from calltide.udf.types import Bools, Floats, Ints
+from calltide.udf.kernels import allocator, float_kernel
+from calltide.udf.types import Floats, Ints
 
-# The families of the states, shortest gaps first, by number of states: E is exponential, L log-normal.
-PATTERNS = (["E", "L"], ["EE", "LL"], ["EEE", "LEE", "LLL"], *(["L" * n] for n in range(4, 8)))
-IS_EXPONENTIAL = [np.array([list(pattern) for pattern in patterns]) == "E" for patterns in PATTERNS]
+# Each pattern's number of states, and how many of them, from the shortest gaps up, are log-normal.
+PATTERNS = np.array([(1, 0), (1, 1), (2, 0), (2, 2), (3, 0), (3, 1), *((n, n) for n in range(3, 8))])
 MOST_PEAKS = 2
 PEAK_COST = 3.0  # Nats that a peak must add to the log-likelihood, if other states cost less.
 PEAK_WIDTHS = np.array([[1], [3], [6], [12]])  # In steps of the area's grid.
@@ -36,23 +35,45 @@ class BestFit(NamedTuple):
     reason: str | None = None
 
 
-@float_kernel
-def _equal_shares(ordered: Floats, logs: Floats, is_exponential: Bools) -> Floats:
-    """For each pattern, a model whose states each fit an equal share of the sorted gaps."""
-    n_patterns, n_states = is_exponential.shape
-    models = np.zeros((n_patterns, n_states + 1, MOVES + n_states))
+@allocator
+def _equal_shares(ordered: Floats, logs: Floats, n_states: int, n_log_normal: int) -> Floats:
+    """A model whose states each fit an equal share of the sorted gaps."""
+    model = np.zeros((n_states + 1, MOVES + n_states))
     for j in range(n_states):
         low, high = j * len(ordered) // n_states, (j + 1) * len(ordered) // n_states
-        mean, mu = ordered[low:high].mean(), logs[low:high].mean()
-        exponential = float(EXPONENTIAL), math.log(mean - ordered[0] + 0.3), ordered[0]
-        log_normal = float(LOG_NORMAL), mu, math.log(logs[low:high].std() + 0.3)
-        for i in range(n_patterns):
-            for k, number in enumerate(exponential if is_exponential[i, j] else log_normal):
-                models[i, j, k] = number
-    return models
+        values, mean, square = logs if j < n_log_normal else ordered, 0.0, 0.0
+        for value in values[low:high]:
+            mean, square = mean + value, square + value * value
+        mean, square = mean / (high - low), square / (high - low)
+        if j < n_log_normal:
+            model[j, FAMILY], model[j, LOCATION] = LOG_NORMAL, mean
+            model[j, SHAPE] = math.log(math.sqrt(abs(square - mean * mean)) + 0.3)
+        else:
+            model[j, LOCATION], model[j, SHAPE] = math.log(max(mean - ordered[0], 0.0) + 0.3), ordered[0]
+    return model
 
 
-def _with_peak(model: Floats, day_sizes: Ints, points: Floats, seen: Floats) -> Floats:
+@float_kernel
+def _best_pattern(
+    ticks: Floats, day_sizes: Ints, ordered: Floats, logs: Floats, cost: float
+) -> tuple[Floats, float]:
+    """The model with the highest log-likelihood less `cost` a state, and that log-likelihood."""
+    best, highest = np.zeros((0, 0)), -math.inf
+    for i in range(len(PATTERNS)):
+        n_states = PATTERNS[i, 0]
+        if n_states * GAPS_PER_STATE > len(ticks):
+            break
+        model, needed = (
+            _equal_shares(ordered, logs, n_states, PATTERNS[i, 1]),
+            highest + cost * (n_states + 1 - len(best)),
+        )
+        log_likelihood = fit_from(model, ticks, day_sizes, POOLING_PER_STATE * n_states, TOLERANCE, needed)
+        if log_likelihood > needed:
+            best, highest = model, log_likelihood
+    return best, highest
+
+
+def _with_peak(model: Floats, day_sizes: Ints, points: Floats, seen: Ints) -> Floats:
     """`model` plus a log-normal state on the stretch with the most surprising excess of gaps.
 
     `seen` counts the gaps from each of `points` up.
@@ -74,12 +95,6 @@ def _with_peak(model: Floats, day_sizes: Ints, points: Floats, seen: Floats) -> 
     return grown
 
 
-def _likeliest(starts: Floats, record: Record) -> Fitted:
-    pooling = POOLING_PER_STATE * (starts.shape[1] - 1)
-    log_likelihoods = run_em_from(starts, record.ticks, record.day_sizes, pooling, TOLERANCE)
-    return Fitted(starts[log_likelihoods.argmax()], float(log_likelihoods.max()), pooling, TOLERANCE)
-
-
 def choose_model(record: Record) -> Fitted:
     """The model with the highest log-likelihood less the cost of its states.
 
@@ -88,18 +103,18 @@ def choose_model(record: Record) -> Fitted:
     record = record.thinned()
     n, ordered = len(record.ticks), np.sort(record.ticks)
     cost = max(2.2 * math.log(n / 150), 1.0)
-    logs = np.log(np.maximum(ordered, 0.3))
-    sizes = [patterns for patterns in IS_EXPONENTIAL if patterns.shape[1] * GAPS_PER_STATE <= n]
-    fits = [_likeliest(_equal_shares(ordered, logs, patterns), record) for patterns in sizes]
-    fitted = max(fits, key=lambda fit: fit.log_likelihood - cost * len(fit.model))
+    model, highest = _best_pattern(
+        record.ticks, record.day_sizes, ordered, np.log(np.maximum(ordered, 0.3)), cost
+    )
     points = np.concatenate(([0.0], area_grid(ordered[-1]).ticks))
-    seen = n * record.share_from(points)
+    seen = n - ordered.searchsorted(points)
     for _ in range(MOST_PEAKS):
-        grown = _likeliest(_with_peak(fitted.model, record.day_sizes, points, seen)[None], record)
-        if grown.log_likelihood - fitted.log_likelihood < max(cost, PEAK_COST):
+        grown, needed = _with_peak(model, record.day_sizes, points, seen), highest + max(cost, PEAK_COST)
+        log_likelihood = fit_from(grown, *record[:2], POOLING_PER_STATE * len(model), TOLERANCE, needed)
+        if not log_likelihood > needed:
             break
-        fitted = grown
-    return fitted
+        model, highest = grown, log_likelihood
+    return Fitted(model, highest, POOLING_PER_STATE * (len(model) - 1))
 
 
 def fit_chosen(record: Record) -> Fitted | str:

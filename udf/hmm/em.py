@@ -1,21 +1,23 @@
-"""Fits a hidden Markov model by expectation-maximisation (EM), sped up by squared extrapolation.
+"""Fits a hidden Markov model by expectation-maximisation (EM), sped up by momentum.
 
-The extrapolation is SQUAREM (Varadhan and Roland 2008), with lengths measured by the information
-that known states would give. The true gap behind each recorded one is a hidden variable too.
+Lengths are measured by the information that known states would give. The true gap behind each recorded one
+is a hidden variable too.
 """
 
 import math
 
 import numpy as np
 
-from calltide.udf.hmm.emissions import EXPONENTIAL, FAMILY, LOCATION, MOVES, SHAPE
+from calltide.udf.hmm.emissions import EXPONENTIAL, FAMILY, FINE, LOCATION, MOVES, SHAPE
 from calltide.udf.hmm.forward_backward import LEAST_LOG_MOVE, RUN_IN, forward_backward
 from calltide.udf.hmm.marginal import balance
-from calltide.udf.hmm.trellis import EXACT, FINE, FIRST, SECOND, SHORT, WEIGHT, Trellis, enter, new_trellis
+from calltide.udf.hmm.trellis import FIRST, N_CELLS, SECOND, SHORT, WEIGHT, Trellis, enter, new_trellis
 from calltide.udf.kernels import float_kernel, helper, shared_allocator
 from calltide.udf.types import Floats, Ints
 
-MAX_CYCLES = 200
+MAX_STEPS = 600
+MOST_MOMENTUM = 0.95
+SLOW, HOPELESS = 0.3, 4.0  # A run whose steps are this short is given up if it is so many nats behind.
 LEAST_LOCATION = -6.0  # A state of gaps that are all but always recorded as zero.
 SLIGHT = 1e-3  # A weight that keeps an unused state's or move's estimates finite.
 SIMILAR = 1.5  # States this far apart in ln d still lend each other their moves.
@@ -34,12 +36,14 @@ def update_laws(trellis: Trellis, model: Floats, new: Floats, information: Float
     minimum_score, minimum_information = 0.0, SLIGHT
     for j in range(len(sums)):
         location, shape, long = model[j, LOCATION], model[j, SHAPE], sums[j, WEIGHT]
-        weight, by_location, by_shape, squares = long + SLIGHT, 0.0, 0.0, 0.0
-        for c in range(EXACT):
+        weight, by_location, by_shape, curvature = long + SLIGHT, 0.0, 0.0, 0.0
+        for c in range(int(sums[j, N_CELLS])):
             weight += sums[j, SHORT + c]
             by_location += sums[j, SHORT + c] * cells[j, c, 1]
             by_shape += sums[j, SHORT + c] * cells[j, c, 2]
-            squares += sums[j, SHORT + c] * cells[j, c, 2] ** 2
+            curvature += sums[j, SHORT + c] * (
+                cells[j, c, 2] ** 2 + c
+            )  # The second cell bends where it is flat.
         new[j, FAMILY] = model[j, FAMILY]
         if model[j, FAMILY] == EXPONENTIAL:
             rate = math.exp(-location)
@@ -48,7 +52,7 @@ def update_laws(trellis: Trellis, model: Floats, new: Floats, information: Float
             new[j, LOCATION] = location + math.log(max(1 + by_location / weight, 1e-9))
             information[j, LOCATION] = weight
             minimum_score += by_shape + long * rate
-            minimum_information += squares + long * rate**2
+            minimum_information += curvature + long * rate**2
         else:
             variance = math.exp(2 * shape)
             shift = (sums[j, FIRST] + variance * by_location) / weight
@@ -131,17 +135,6 @@ def confine(model: Floats, least: float) -> None:
 
 
 @helper
-def improve(trellis: Trellis, model: Floats, pooling: float, new: Floats, information: Floats) -> float:
-    """One EM step from `model` into `new`. Returns the log-likelihood of `model`."""
-    confine(model, trellis.least[0])
-    log_likelihood = forward_backward(trellis, model, np.int64(RUN_IN))
-    update_laws(trellis, model, new, information)
-    update_moves(trellis, model, pooling, new, information)
-    confine(new, trellis.least[0])
-    return log_likelihood
-
-
-@helper
 def distance(a: Floats, b: Floats, information: Floats) -> float:
     """The squared distance between two models, in standard errors."""
     squares = 1e-30
@@ -160,43 +153,41 @@ def mix(a: Floats, b: Floats, weight: float, mixed: Floats) -> None:
 
 
 @shared_allocator
-def run_em(trellis: Trellis, day_sizes: Ints, model: Floats, pooling: float, tolerance: float) -> float:
+def run_em(trellis: Trellis, model: Floats, pooling: float, tolerance: float, needed: float) -> float:
     """Move `model` to the nearest optimum, until an EM step's `distance` is under `tolerance`.
 
-    Returns the log-likelihood there. A pooled fit is then balanced, since pooling skews its shares.
+    Returns the log-likelihood there, or where reaching the one `needed` became hopeless. Each step carries
+    on by a growing share of the last (Nesterov's momentum), which starts afresh when a step turns back.
     """
-    work = np.zeros((4, model.shape[0], model.shape[1]))
-    once, twice, leap, information = work[0], work[1], work[2], work[3]
-    reach = 4.0
-    for _ in range(MAX_CYCLES):
-        log_likelihood = improve(trellis, model, pooling, once, information)
-        speed = distance(model, once, information)
-        if speed < tolerance:
+    work = np.zeros((3, model.shape[0], model.shape[1]))
+    new, old, information = work[0], work[1], work[2]
+    mix(model, model, 0.0, old)
+    streak, log_likelihood = 0, -math.inf
+    for _ in range(MAX_STEPS):
+        confine(model, trellis.least[0])
+        before, log_likelihood = log_likelihood, forward_backward(trellis, model, RUN_IN, True)
+        update_laws(trellis, model, new, information)
+        update_moves(trellis, model, pooling, new, information)
+        confine(new, trellis.least[0])
+        step = distance(model, new, information)
+        if step < (SLOW if log_likelihood < needed - HOPELESS else tolerance):
             break
-        log_likelihood = improve(trellis, once, pooling, twice, information)
-        mix(model, once, 2.0, leap)
-        stride = min(max(math.sqrt(speed / distance(leap, twice, information)), 1.0), reach)
-        mix(model, once, stride, model)
-        mix(once, twice, stride, once)
-        mix(model, once, stride, leap)
-        if improve(trellis, leap, pooling, model, information) > log_likelihood - 1:
-            reach *= 2 if stride == reach else 1
-        else:
-            reach = max(reach / 4, 1.0)
-            mix(twice, twice, 0.0, model)
-    else:
-        mix(model, model, 0.0, once)
-    mix(once, once, 0.0, model)
-    if pooling > 0:
-        balance(model, day_sizes, trellis.counts)
+        turns_back = step + distance(old, new, information) < distance(old, model, information)
+        streak = 0 if turns_back or log_likelihood < before - 1 else streak + 1
+        mix(old, new, 1 + min(streak / (streak + 2), MOST_MOMENTUM), model)
+        mix(new, new, 0.0, old)
+    mix(new, new, 0.0, model)
     return log_likelihood
 
 
 @float_kernel
-def run_em_from(starts: Floats, ticks: Floats, day_sizes: Ints, pooling: float, tolerance: float) -> Floats:
-    """Fit the gaps from each of `starts`, in place, and return the log-likelihoods."""
-    trellis, log_likelihoods = new_trellis(day_sizes, starts.shape[1] - 1), np.empty(len(starts))
+def fit_from(
+    model: Floats, ticks: Floats, day_sizes: Ints, pooling: float, tolerance: float, needed: float
+) -> float:
+    """`run_em` on recorded gaps. A pooled fit that will do is balanced, since pooling skews its shares."""
+    trellis = new_trellis(day_sizes, len(model) - 1)
     enter(trellis, ticks, 0.0)
-    for i in range(len(starts)):
-        log_likelihoods[i] = run_em(trellis, day_sizes, starts[i], pooling, tolerance)
-    return log_likelihoods
+    log_likelihood = run_em(trellis, model, pooling, tolerance, needed)
+    if pooling > 0 and log_likelihood > needed:
+        balance(model, day_sizes, trellis.counts)
+    return log_likelihood

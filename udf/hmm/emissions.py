@@ -26,7 +26,9 @@ FAMILY_NAMES = ("exponential", "log-normal")
 
 LN_ROOT_2PI = math.log(2 * math.pi) / 2
 FAR = 12.0  # Deviations, beyond which a normal law has under 1e-32.
-ROUNDED = 32  # Ticks. Beyond them, rounding only shifts a log-normal.
+ROUNDED = 6.0  # Ticks of a log-normal's own spread. Beyond them, rounding only shifts it.
+EXACT = 4  # At most so many of the shortest gaps get their probabilities from `tabulate`.
+FINE = 4096.0  # From this many ticks up, rounding is too slight to be resolved, or to matter.
 
 # Whether it is exponential, its LOCATION, its minimum or else its sigma, and its mean above any minimum.
 Law = tuple[bool, float, float, float]
@@ -66,19 +68,29 @@ def shortfall(law: Law, a: float) -> tuple[float, float, float]:
 
 
 @helper
-def tabulate(model: Floats, state: int, first: float, cells: Floats) -> None:
-    """Fill `cells[state, c]` with P(K = first + c) and the derivatives of its log by LOCATION and SHAPE."""
-    law = law_of(model, state)
-    before, at = shortfall(law, first - 1), shortfall(law, first)
-    for c in range(cells.shape[1]):
-        after = shortfall(law, first + c + 1)
-        chance = after[0] - 2 * at[0] + before[0]
-        is_resolved = chance > 1e-11 * after[0] + 1e-300
-        cells[state, c, 0] = chance if is_resolved else 1e-30
-        for slope in (1, 2):
-            change = after[slope] - 2 * at[slope] + before[slope]
-            cells[state, c, slope] = change / chance if is_resolved else 0.0
+def tabulate(model: Floats, state: int, least: float, cells: Floats) -> int:
+    """Fill `cells[state, c]` with ln P(K = least + c) and its derivatives by LOCATION and SHAPE.
+
+    Returns how many cells need that: an exponential's two around its minimum, and a log-normal's up to
+    EXACT ticks, unless they lie far out in its tail.
+    """
+    law = is_exponential, location, sigma, _ = law_of(model, state)
+    if is_exponential:
+        n_cells = 2 if least < FINE else 0
+    else:
+        is_near = least < 1 or (least <= EXACT and location - math.log(EXACT + 1) < FAR / 2 * sigma)
+        n_cells = min(EXACT + 1 - int(least), EXACT) if is_near else 0
+    before = at = 0.0, 0.0, 0.0
+    for c in range(-2, n_cells if n_cells else -2):
+        after = shortfall(law, least + c + 1)
+        if c >= 0:
+            chance = after[0] - 2 * at[0] + before[0]
+            is_resolved = chance > 1e-11 * after[0] + 1e-300
+            cells[state, c, 0] = math.log(chance if is_resolved else 1e-30)
+            cells[state, c, 1] = (after[1] - 2 * at[1] + before[1]) / chance if is_resolved else 0.0
+            cells[state, c, 2] = (after[2] - 2 * at[2] + before[2]) / chance if is_resolved else 0.0
         before, at = at, after
+    return n_cells
 
 
 @inlined
@@ -107,7 +119,7 @@ def add_survival(
             write(work, i, normal_tail((log(beyond) - location) * (1 / shape)))
     known, at = math.nan, 0.0
     for i, k in enumerate(points):
-        if k >= shape + 1 if is_exponential else k > ROUNDED:
+        if k >= shape + 1 if is_exponential else k > 3 and (k * shape > ROUNDED or not 1e-6 < work[i] < 1):
             curve[i] += share * work[i]
         else:
             before = at if k - 1 == known else shortfall(law, k - 1)[0]

@@ -3,21 +3,18 @@
 A lane needs the message that its neighbour ends with. It gets it by first running the neighbour's
 last few steps, from where the previous sweep left them, so the messages become exact as a fit converges.
 
-The shortest recordable gaps get their probabilities from `laws.tabulate`. Longer ones get the
+The shortest recordable gaps get their probabilities from `emissions.tabulate`. Longer ones get the
 exponential's closed form, which is exact too, or the log-normal's density.
 """
 
 import math
 
-import numpy as np
-
 from calltide.udf.hmm.emissions import EXPONENTIAL, FAMILY, LN_ROOT_2PI, LOCATION, MOVES, SHAPE, tabulate
 from calltide.udf.hmm.trellis import (
-    EXACT,
     EXCESS,
-    FINE,
     FIRST,
     LOG_GAP,
+    N_CELLS,
     OPENS_DAY,
     SECOND,
     SHORT,
@@ -26,7 +23,7 @@ from calltide.udf.hmm.trellis import (
 )
 from calltide.udf.kernels import helper, inlined, shared_helper
 from calltide.udf.simd import WIDTH, exp, if_less, load, log, splat, store, total
-from calltide.udf.types import Floats
+from calltide.udf.types import Floats, Ints
 
 LEAST_LOG_ODDS = -25.0  # Keeps products of float32 probabilities clear of underflow.
 LEAST_LOG_MOVE = -18.0
@@ -35,24 +32,31 @@ LONG_RUN_IN = 96  # Enough for lanes that know nothing yet to forget that.
 
 
 @helper
+def long_run_in(day_sizes: Ints) -> int:
+    """No lane needs to look further than its day's ends."""
+    longest = 1
+    for size in day_sizes:
+        longest = max(longest, size)
+    return min(longest, LONG_RUN_IN)
+
+
+@helper
 def emit(trellis: Trellis, model: Floats) -> None:
     """Fill `emitted`. The log of what each gap's probabilities were divided by goes to `scratch[:, 0]`."""
     gaps, emitted, scratch, cells = trellis.gaps, trellis.emitted, trellis.scratch, trellis.cells
     steps, n_states, _ = emitted.shape
-    n_exact = EXACT if trellis.least[0] < FINE else 0
     for j in range(n_states):
         location, shape = model[j, LOCATION], model[j, SHAPE]
         is_exponential = model[j, FAMILY] == EXPONENTIAL
-        if is_exponential and not n_exact:  # The geometric law of the same mean.
+        n_cells = trellis.sums[j, N_CELLS] = tabulate(model, j, trellis.least[0], cells)
+        if is_exponential and not n_cells:  # The geometric law of the same mean.
             scale, level = math.log1p(math.exp(-location)), -math.log1p(math.exp(location))
         elif is_exponential:
             scale = math.exp(-location)
             level = 2 * math.log(-math.expm1(-scale)) + location + scale * (1 + shape - trellis.least[0])
         else:
             scale, level = math.exp(-shape), -shape - LN_ROOT_2PI
-        tabulate(model, j, trellis.least[0], cells)
-        log0, log1 = math.log(cells[j, 0, 0]), math.log(cells[j, 1, 0])
-        log2, log3 = math.log(cells[j, 2, 0]), math.log(cells[j, 3, 0])
+        log0, log1, log2, log3 = cells[j, 0, 0], cells[j, 1, 0], cells[j, 2, 0], cells[j, 3, 0]
         for t in range(steps):
             excess = load(gaps, t, EXCESS)
             if is_exponential:
@@ -60,8 +64,10 @@ def emit(trellis: Trellis, model: Floats) -> None:
             else:
                 z = (load(gaps, t, LOG_GAP) - location) * scale
                 density = level - load(gaps, t, LOG_GAP) - 0.5 * z * z
-            short = if_less(excess, 2, if_less(excess, 1, log0, log1), if_less(excess, 3, log2, log3))
-            density = if_less(excess, 0, 0, if_less(excess, n_exact, short, density))
+            if n_cells:
+                short = if_less(excess, 2, if_less(excess, 1, log0, log1), if_less(excess, 3, log2, log3))
+                density = if_less(excess, n_cells, short, density)
+            density = if_less(excess, 0, 0, density)
             store(emitted, t, j, density)
             top = load(scratch, t, 0) if j else density
             store(scratch, t, 0, if_less(top, density, density, top))
@@ -122,32 +128,35 @@ def backward(trellis: Trellis, n_states: int, run_in: int) -> None:
         t = t - 1 if t else steps - 1
 
 
+@inlined
+def recur(trellis: Trellis, n_states: int, run_in: int, smooths: bool) -> None:
+    forward(trellis, n_states, run_in)
+    if smooths:
+        backward(trellis, n_states, run_in)
+
+
 @helper
 def add_up(trellis: Trellis, model: Floats) -> None:
     """Fill `sums` and `counts`. The moments are of EXCESS, or for a log-normal of ln k less its LOCATION."""
     gaps, filtered, smoothed, ratio = trellis.gaps, trellis.filtered, trellis.smoothed, trellis.ratio
     sums, counts = trellis.sums, trellis.counts
     steps, n_states, _ = ratio.shape
-    n_exact = EXACT if trellis.least[0] < FINE else 0
     for j in range(n_states):
         column, centre = (EXCESS, 0.0) if model[j, FAMILY] == EXPONENTIAL else (LOG_GAP, model[j, LOCATION])
-        weight = first = second = opening = under1 = under2 = under3 = under4 = splat(0)
+        weight = first = second = opening = splat(0)
+        n_cells = sums[j, N_CELLS]
         for t in range(steps):
-            excess = load(gaps, t, EXCESS)
-            share = if_less(excess, 0, 0, load(smoothed, t + 1, j))
-            opening += share * load(gaps, t, OPENS_DAY)
-            short = if_less(excess, n_exact, share, 0)
-            under1 += if_less(excess, 1, short, 0)
-            under2 += if_less(excess, 2, short, 0)
-            under3 += if_less(excess, 3, short, 0)
-            under4 += short
-            x = load(gaps, t, column) - centre
-            weight += share - short
-            first += (share - short) * x
-            second += (share - short) * x * x
+            excess, share = load(gaps, t, EXCESS), load(smoothed, t + 1, j)
+            opening += if_less(excess, 0, 0, share) * load(gaps, t, OPENS_DAY)
+            share, x = if_less(excess, n_cells, 0, share), load(gaps, t, column) - centre
+            weight, first, second = weight + share, first + share * x, second + share * x * x
         sums[j, WEIGHT], sums[j, FIRST], sums[j, SECOND] = total(weight), total(first), total(second)
-        sums[j, SHORT], sums[j, SHORT + 1] = total(under1), total(under2 - under1)
-        sums[j, SHORT + 2], sums[j, SHORT + 3] = total(under3 - under2), total(under4 - under3)
+        for c in range(int(n_cells)):
+            weight = splat(0)
+            for t in range(steps):
+                excess = load(gaps, t, EXCESS)
+                weight += if_less(excess, c, 0, if_less(excess, c + 1, load(smoothed, t + 1, j), 0))
+            sums[j, SHORT + c] = total(weight)
         counts[n_states, j] = total(opening)
         for i in range(n_states):
             moved = splat(0)
@@ -157,10 +166,10 @@ def add_up(trellis: Trellis, model: Floats) -> None:
 
 
 @shared_helper
-def forward_backward(trellis: Trellis, model: Floats, run_in: int) -> float:
+def forward_backward(trellis: Trellis, model: Floats, run_in: int, smooths: bool) -> float:
     """Infer the states under `model`, and return its log-likelihood.
 
-    Each lane first runs `run_in` steps of its neighbours'.
+    Each lane first runs `run_in` steps of its neighbours'. Unless it `smooths`, this only runs forward.
     """
     steps, n_states, _ = trellis.emitted.shape
     for i in range(n_states + 1):
@@ -172,12 +181,19 @@ def forward_backward(trellis: Trellis, model: Floats, run_in: int) -> float:
             store(trellis.moves, i, j, splat(trellis.counts[i, j] / row))
     emit(trellis, model)
     if n_states == 2:  # With the count known, the compiler unrolls the loops over states.
-        forward(trellis, np.int64(2), run_in)
-        backward(trellis, np.int64(2), run_in)
+        recur(trellis, 2, run_in, smooths)
+    elif n_states == 3:
+        recur(trellis, 3, run_in, smooths)
+    elif n_states == 4:
+        recur(trellis, 4, run_in, smooths)
+    elif n_states == 5:
+        recur(trellis, 5, run_in, smooths)
+    elif n_states == 6:
+        recur(trellis, 6, run_in, smooths)
     else:
-        forward(trellis, n_states, run_in)
-        backward(trellis, n_states, run_in)
-    add_up(trellis, model)
+        recur(trellis, n_states, run_in, smooths)
+    if smooths:
+        add_up(trellis, model)
     log_likelihood = 0.0
     for block in range(0, steps, 12):  # Float32 sums stay short.
         logs, product = splat(0), splat(1)

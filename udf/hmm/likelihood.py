@@ -6,25 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, stdtrit
 
-from calltide.udf.hmm.em import run_em_from
 from calltide.udf.hmm.emissions import LOCATION, MOVES, SHAPE
 from calltide.udf.hmm.marginal import state_shares
 from calltide.udf.hmm.model import Fitted, Record, State, infer, model_of, recorded
 from calltide.udf.hmm.trellis import in_call_order
-from calltide.udf.hmm.two_states import (
-    BURST,
-    CLOSE,
-    LEAST_INFORMATION,
-    NORMAL,
-    likelihood_errors,
-    maximise,
-    refits_without,
-)
-from calltide.udf.types import Floats, Ints
+from calltide.udf.hmm.two_states import BURST, LEAST_INFORMATION, NORMAL, errors_and_refits, maximise
+from calltide.udf.types import Floats, Int32s, Ints
 
 Z_95 = 1.959964
-REPLICA_TOLERANCE = 0.1
 GROUPS_OF_DAYS, FEWEST_DAYS = 12, 4
+WIDENING = stdtrit(np.arange(GROUPS_OF_DAYS + 1) - 1, 0.975) / Z_95  # By the number of groups.
 SHORTEST_WAIT = 0.25  # Ticks. A state with a shorter mean wait shows as ties, whatever its rate.
 FEWEST_IN_A_STATE = 5
 LEAST_GAIN = 10.0  # Nats over one state. Chance gives a Poisson caller as much about once in 200.
@@ -54,64 +45,45 @@ class LikelihoodFit(NamedTuple):
     reason: str | None = None
 
 
-def why_degenerate(fitted: Fitted, record: Record) -> str | None:
-    """Why the likeliest two states do not stand for two rates, if they do not."""
-    ticks, day_sizes, _ = record
-    one_state = np.zeros((1, 2, MOVES + 1))
-    one_state[0, 0, LOCATION], one_state[0, 0, SHAPE] = math.log(ticks.mean() - ticks.min()), ticks.min()
-    if fitted.log_likelihood - run_em_from(one_state, ticks, day_sizes, 0.0, CLOSE)[0] < LEAST_GAIN:
-        return "one state would do"
-    if len(ticks) * state_shares(fitted.model, day_sizes).min() < FEWEST_IN_A_STATE:
-        return f"one of the states has fewer than {FEWEST_IN_A_STATE} gaps"
-    if math.exp(fitted.model[BURST, LOCATION]) < SHORTEST_WAIT:
-        return "the burst state is only gaps that the clock cannot tell apart"
-    return None
-
-
 def on_log_scale(models: Floats) -> Floats:
     """ln of the two mean waits, and the log-odds of p_nb and of p_bn, for one model or a stack of them."""
     to_burst = models[..., MOVES + BURST] - models[..., MOVES + NORMAL]
-    logs = (
-        models[..., BURST, LOCATION],
-        models[..., NORMAL, LOCATION],
-        to_burst[..., NORMAL],
-        -to_burst[..., BURST],
-    )
-    return np.array(logs).T
-
-
-def jackknife_errors(model: Floats, record: Record) -> Floats:
-    """Standard errors on the log scale that take days, not gaps, as independent: the model is seldom true.
-
-    The days are dealt into groups, and the model is refitted without each. Student's factor allows for how
-    few the groups are. Without enough days the errors are zero.
-    """
-    n_groups = min(len(record.day_sizes), GROUPS_OF_DAYS)
-    if n_groups < FEWEST_DAYS:
-        return np.zeros(4)
-    refits = refits_without(model, record.ticks, record.day_sizes, n_groups)
-    spread = np.std(on_log_scale(refits), axis=0) * math.sqrt(n_groups - 1)
-    return np.minimum(spread * stdtrit(n_groups - 1, 0.975) / Z_95, LEAST_INFORMATION**-0.5)
+    waits = models[..., BURST, LOCATION], models[..., NORMAL, LOCATION]
+    return np.array((*waits, to_burst[..., NORMAL], -to_burst[..., BURST])).T
 
 
 def likeliest_two_states(record: Record) -> Fitted:
-    model, log_likelihood = maximise(record.ticks, record.day_sizes)
-    return Fitted(model, log_likelihood, 0.0, REPLICA_TOLERANCE)
+    model, log_likelihood, _ = maximise(record.ticks, record.day_sizes)
+    return Fitted(model, log_likelihood, 0.0)
 
 
 def fit_two_states(record: Record) -> Fitted | str:
-    """The model, or why there is none."""
+    """The model, or why the likeliest two states do not stand for two rates."""
     if reason := record.why_no_fit():
         return reason
-    fitted = likeliest_two_states(record)
-    return why_degenerate(fitted, record) or fitted
+    model, log_likelihood, of_one_state = maximise(record.ticks, record.day_sizes)
+    if log_likelihood - of_one_state < LEAST_GAIN:
+        return "one state would do"
+    if len(record.ticks) * min(state_shares(model, record.day_sizes)) < FEWEST_IN_A_STATE:
+        return f"one of the states has fewer than {FEWEST_IN_A_STATE} gaps"
+    if math.exp(model[BURST, LOCATION]) < SHORTEST_WAIT:
+        return "the burst state is only gaps that the clock cannot tell apart"
+    return Fitted(model, log_likelihood, 0.0)
 
 
 def errors_of(model: Floats, record: Record) -> Floats:
-    """The standard errors of `on_log_scale`: the larger of the likelihood's and the jackknife's."""
-    return np.maximum(
-        likelihood_errors(model, record.ticks, record.day_sizes)[:4], jackknife_errors(model, record)
-    )
+    """The standard errors of `on_log_scale`: the larger of the likelihood's and a jackknife's.
+
+    The jackknife takes days, not gaps, as independent, since the model is seldom true. It needs enough days.
+    Student's factor allows for how few its groups are.
+    """
+    n_groups = min(len(record.day_sizes), GROUPS_OF_DAYS) if len(record.day_sizes) >= FEWEST_DAYS else 0
+    errors, refits = errors_and_refits(model, record.ticks, record.day_sizes, n_groups)
+    if not n_groups:
+        return errors[:4]
+    logs = on_log_scale(refits)
+    spread = np.sqrt(np.square(logs - logs.sum(axis=0) / n_groups).sum(axis=0) * (1 - 1 / n_groups))
+    return np.maximum(errors[:4], np.minimum(spread * WIDENING[n_groups], LEAST_INFORMATION**-0.5))
 
 
 def estimates(fitted: Fitted, record: Record) -> LikelihoodFit:
@@ -162,14 +134,20 @@ def burst_chances(
     fitted = fit_two_states(record)
     if isinstance(fitted, str):
         return None
-    model, n = fitted.model, len(gaps)
-    tables = infer(model, record.ticks, record.day_sizes, 0.0)
-    filtered, ratio = in_call_order(tables.filtered[1:], n)[NORMAL], in_call_order(tables.ratio, n)[NORMAL]
-    normal = in_call_order(tables.smoothed[1:], n)[NORMAL]
-    ends = np.cumsum([n] if day_sizes is None else day_sizes)
-    quiet = filtered * math.exp(model[NORMAL, MOVES + NORMAL]) * np.roll(ratio, -1)  # This gap and the next.
-    quiet[ends[ends > 0] - 1] = normal[ends[ends > 0] - 1]
-    starts = np.concatenate(([0], ends[:-1]))
-    openers = np.where(starts < ends, normal[np.minimum(starts, n - 1)], 1.0)
-    chances = 1 - np.stack((np.insert(quiet, starts, openers), np.insert(normal, starts, 1.0)))
-    return BurstChances(*chances.clip(0, 1).astype(np.float64).round(3))
+    return BurstChances(*(thousandths(fitted.model, record, day_sizes) / 1000))
+
+
+def thousandths(model: Floats, record: Record, day_sizes: Ints | None = None) -> Int32s:
+    """The two lists of `BurstChances` as rows. `day_sizes` may add days without a gap to the record's."""
+    n, sizes = len(record.ticks), record.day_sizes if day_sizes is None else np.asarray(day_sizes)
+    tables = infer(model, record.ticks, record.day_sizes, 0.0, True)
+    filtered, normal, ratio = (
+        in_call_order(table[:, NORMAL:], n)[0]
+        for table in (tables.filtered[1:], tables.smoothed[1:], tables.ratio)
+    )
+    lasts, places = record.day_sizes.cumsum() - 1, np.arange(n) + np.arange(1, len(sizes) + 1).repeat(sizes)
+    quiet = np.ones((2, n + len(sizes)))  # No burst gap on either side of a call, and none before it.
+    quiet[0, places - 1] = quiet[1, places] = normal
+    quiet[0, places[:-1]] = filtered[:-1] * math.exp(model[NORMAL, MOVES + NORMAL]) * ratio[1:]
+    quiet[0, places[lasts]] = normal[lasts]
+    return np.rint(1000 * (1 - quiet).clip(0, 1)).astype(np.int32)

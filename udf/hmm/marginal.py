@@ -5,39 +5,54 @@ import math
 import numpy as np
 
 from calltide.udf.hmm.emissions import MOVES, add_survival
-from calltide.udf.kernels import allocator, float_kernel
+from calltide.udf.kernels import allocator, brief_kernel, shared_allocator
 from calltide.udf.simd import WIDTH
 from calltide.udf.types import Floats, Ints
 
-MIXING_STEPS = 256  # By this gap of a day, the states' shares are taken to have stopped changing.
+MIXING_STEPS = (
+    256  # By this gap of a day at the latest, the states' shares are taken to have stopped changing.
+)
 
 
-@float_kernel
+@allocator
+def _moves_of(model: Floats) -> Floats:
+    moves = np.empty((len(model), len(model) - 1))
+    for i in range(len(model)):
+        for j in range(len(model) - 1):
+            moves[i, j] = math.exp(model[i, MOVES + j])
+    return moves
+
+
+@shared_allocator
+def _shares(moves: Floats, day_sizes: Ints) -> Floats:
+    n_states, work = len(moves) - 1, np.zeros((3, len(moves)))
+    shares, before, now, n = work[0], work[1], work[2], 0
+    for size in day_sizes:
+        n += size
+    before[n_states], left, step = 1.0, n, 0
+    while left:
+        count, change, step = 0, 0.0, step + 1
+        for size in day_sizes:
+            count += size >= step
+        for j in range(n_states):
+            now[j] = 0.0
+            for i in range(n_states + 1):
+                now[j] += before[i] * moves[i, j]
+            change += abs(now[j] - before[j])
+        count = count if change > 1e-5 and step < MIXING_STEPS else left
+        for j in range(n_states + 1):
+            before[j], shares[j] = now[j], shares[j] + now[j] * (count / n)
+        left -= count
+    return shares[:n_states]
+
+
+@brief_kernel
 def state_shares(model: Floats, day_sizes: Ints) -> Floats:
     """The expected share of gaps in each state, on days of these sizes."""
-    n_states = len(model) - 1
-    ending, n, longest = np.zeros(MIXING_STEPS + 1), 0, 0
-    for size in day_sizes:
-        ending[min(size, MIXING_STEPS)] += 1
-        n, longest = n + size, max(longest, min(size, MIXING_STEPS))
-    moves, chances = np.empty((n_states + 1, n_states)), np.zeros((longest + 1, n_states + 1))
-    for i in range(n_states + 1):
-        for j in range(n_states):
-            moves[i, j] = math.exp(model[i, MOVES + j])
-    chances[0, n_states] = 1.0
-    shares, days, left = np.zeros(n_states), float(len(day_sizes)), float(n)
-    for step in range(longest):
-        days -= ending[step]
-        count = days if step + 1 < longest else left
-        left -= count
-        for j in range(n_states):
-            for i in range(n_states + 1):
-                chances[step + 1, j] += chances[step, i] * moves[i, j]
-            shares[j] += chances[step + 1, j] * count / n
-    return shares
+    return _shares(_moves_of(model), day_sizes)
 
 
-@float_kernel
+@brief_kernel
 def model_survival(model: Floats, day_sizes: Ints, points: Floats) -> Floats:
     """The model's P(gap >= k) at each of `points`."""
     shares, curve = state_shares(model, day_sizes), np.zeros(len(points))
@@ -47,15 +62,15 @@ def model_survival(model: Floats, day_sizes: Ints, points: Floats) -> Floats:
     return curve
 
 
-@allocator
+@shared_allocator
 def balance(model: Floats, day_sizes: Ints, counts: Floats) -> None:
     """Scale the moves into each state until the model visits it as often as the expected `counts` do.
 
     People's days end sooner after a long gap than after a short one, which a Markov chain cannot know.
     """
-    n_states = len(model) - 1
+    n_states, moves = len(model) - 1, _moves_of(model)
     for _ in range(6):
-        shares = state_shares(model, day_sizes)
+        shares = _shares(moves, day_sizes)
         for j in range(n_states):
             visits = 1e-3
             for i in range(n_states + 1):
@@ -64,6 +79,9 @@ def balance(model: Floats, day_sizes: Ints, counts: Floats) -> None:
         for i in range(n_states + 1):
             row = 0.0
             for j in range(n_states):
-                row += math.exp(model[i, MOVES + j]) * shares[j]
+                row += moves[i, j] * shares[j]
             for j in range(n_states):
-                model[i, MOVES + j] += math.log(shares[j] / row)
+                moves[i, j] *= shares[j] / row
+    for i in range(n_states + 1):
+        for j in range(n_states):
+            model[i, MOVES + j] = math.log(moves[i, j])

@@ -7,10 +7,10 @@ import numpy as np
 
 from calltide.udf.gaps.checks import FEWEST_GAPS, checked
 from calltide.udf.hmm.emissions import EXPONENTIAL, FAMILY, FAMILY_NAMES, LOCATION, MOVES, SHAPE
-from calltide.udf.hmm.forward_backward import LONG_RUN_IN, forward_backward
+from calltide.udf.hmm.forward_backward import forward_backward, long_run_in
 from calltide.udf.hmm.marginal import state_shares
 from calltide.udf.hmm.trellis import enter, new_trellis
-from calltide.udf.kernels import float_kernel
+from calltide.udf.kernels import brief_kernel
 from calltide.udf.types import Bools, Float32s, Floats, Ints
 
 STRETCHES, STRETCH_GAPS = 20, 1000
@@ -62,12 +62,11 @@ def recorded(gaps: Floats, day_sizes: Ints | None, tick_s: float | None) -> Reco
 
 
 class Fitted(NamedTuple):
-    """A model in the layout of `laws`, and the options of its fit, with which its replicas are refitted."""
+    """A model in the layout of `emissions`, and the pooling of its moves, which its replicas get too."""
 
     model: Floats
     log_likelihood: float
     pooling: float
-    tolerance: float
 
 
 class State(NamedTuple):
@@ -137,14 +136,10 @@ class Inference(NamedTuple):
     ratio: Float32s
 
 
-@float_kernel
-def infer(model: Floats, ticks: Floats, day_sizes: Ints, floor: float) -> Inference:
+@brief_kernel
+def infer(model: Floats, ticks: Floats, day_sizes: Ints, floor: float, smooths: bool) -> Inference:
     """Run the model over the gaps. Any under `floor` count as unobserved."""
     trellis = new_trellis(day_sizes, len(model) - 1)
     enter(trellis, ticks, floor)
-    return Inference(
-        forward_backward(trellis, model, np.int64(LONG_RUN_IN)),
-        trellis.filtered,
-        trellis.smoothed,
-        trellis.ratio,
-    )
+    log_likelihood = forward_backward(trellis, model, long_run_in(day_sizes), smooths)
+    return Inference(log_likelihood, trellis.filtered, trellis.smoothed, trellis.ratio)

@@ -7,9 +7,9 @@ import numpy as np
 from calltide.udf.gaps.area import area_between
 from calltide.udf.gaps.process import N_MOMENTS
 from calltide.udf.hmm.em import mix, run_em
-from calltide.udf.hmm.emissions import EXPONENTIAL, FAMILY, LOCATION, MOVES, SHAPE
-from calltide.udf.hmm.forward_backward import LONG_RUN_IN, RUN_IN, forward_backward
-from calltide.udf.hmm.marginal import model_survival
+from calltide.udf.hmm.emissions import EXPONENTIAL, FAMILY, LOCATION, LOG_NORMAL, MOVES, SHAPE
+from calltide.udf.hmm.forward_backward import RUN_IN, forward_backward, long_run_in
+from calltide.udf.hmm.marginal import balance, model_survival
 from calltide.udf.hmm.quantiles import add_totals
 from calltide.udf.hmm.trellis import (
     EXCESS,
@@ -21,11 +21,12 @@ from calltide.udf.hmm.trellis import (
     new_trellis,
     settle,
 )
-from calltide.udf.kernels import float_kernel, helper, inlined
+from calltide.udf.kernels import float_kernel, helper, inlined, shared_helper
 from calltide.udf.simd import WIDTH, Vector, exp, floor, if_less, load, log, splat, store, uniform
 from calltide.udf.types import Float32s, Floats, Ints
 
 DRAWS_PER_GAP = 4
+TOLERANCE = 0.06  # A replica's fit starts at the truth. Closer ones would lower its area by under 1%.
 
 
 @helper
@@ -68,28 +69,25 @@ def to_normal(exponential: Vector, chance: Vector) -> Vector:
     return exp(0.5 * log(2 * exponential + 1e-20)) * sine
 
 
-@helper
+@shared_helper
 def draw(trellis: Trellis, model: Floats, key: int) -> None:
     """Put gaps from `model` in EXCESS, as a clock with whole ticks would record them."""
     gaps, states = trellis.gaps, trellis.scratch
     steps, size = len(gaps), len(gaps) * WIDTH
     draw_states(trellis, model, key)
-    for t in range(steps):
-        store(trellis.ratio, t, 0, 0 - log(uniform(key + size + t * WIDTH)))
-    for j in range(len(model) - 1):
-        location, shape = model[j, LOCATION], model[j, SHAPE]
-        is_exponential = model[j, FAMILY] == EXPONENTIAL
-        scale = math.exp(location if is_exponential else shape)
-        for t in range(steps):
-            if is_exponential:
-                gap = shape + scale * load(trellis.ratio, t, 0)
-            else:
-                normal = to_normal(load(trellis.ratio, t, 0), uniform(key + 2 * size + t * WIDTH))
-                gap = exp(if_less(location + scale * normal, -60, -60, location + scale * normal))
-            store(states, t, 1, if_less(load(states, t, 0), j, load(states, t, 1), gap))
+    scales = trellis.sums[:, 0]
+    for j in range(len(scales)):
+        scales[j] = math.exp(model[j, LOCATION if model[j, FAMILY] == EXPONENTIAL else SHAPE])
     clock = uniform(key + 3 * size)
     for t in range(steps):
-        clock += load(states, t, 1)
+        state, family, start, scale = load(states, t, 0), splat(0), splat(0), splat(0)
+        for j in range(len(scales)):
+            family, scale = if_less(state, j, family, model[j, FAMILY]), if_less(state, j, scale, scales[j])
+            start = if_less(state, j, start, model[j, SHAPE if model[j, FAMILY] == EXPONENTIAL else LOCATION])
+        exponential = 0 - log(uniform(key + size + t * WIDTH))
+        log_gap = start + scale * to_normal(exponential, uniform(key + 2 * size + t * WIDTH))
+        log_normal = exp(if_less(log_gap, -60, -60, log_gap))
+        clock += if_less(family, LOG_NORMAL, start + scale * exponential, log_normal)
         store(gaps, t, EXCESS, if_less(load(gaps, t, EXCESS), 0, -1, floor(clock)))
         clock = clock - floor(clock)
 
@@ -111,7 +109,6 @@ def replica_statistics(
     model: Floats,
     day_sizes: Ints,
     pooling: float,
-    tolerance: float,
     points: Floats,
     widths: Floats,
     day_starts: Floats,
@@ -132,13 +129,15 @@ def replica_statistics(
         draw(trellis, model, own_key)
         settle(trellis, 0.0)
         mix(model, model, 0.0, refit)
-        run_em(trellis, day_sizes, refit, pooling, tolerance)
+        run_em(trellis, refit, pooling, TOLERANCE, -math.inf)
+        if pooling > 0:
+            balance(refit, day_sizes, trellis.counts)
         n = count_from(trellis, 0.0)
         for i in range(len(points)):
             observed[i] = 0 if i and not observed[i - 1] else count_from(trellis, points[i]) / n
         areas[replica] = area_between(observed, model_survival(refit, day_sizes, points), widths)
         if replica < len(totals):
-            forward_backward(trellis, refit, np.int64(RUN_IN))
+            forward_backward(trellis, refit, RUN_IN, False)
             add_totals(trellis, refit, int(n), day_starts, tick_s, ~own_key, totals[replica : replica + 1])
     return areas
 
@@ -150,6 +149,6 @@ def observed_totals(
     """The moments of the test of the process, for the recorded gaps."""
     trellis, totals = new_trellis(day_sizes, len(model) - 1), np.zeros((1, N_MOMENTS))
     enter(trellis, ticks, 0.0)
-    forward_backward(trellis, model, np.int64(LONG_RUN_IN))
+    forward_backward(trellis, model, long_run_in(day_sizes), False)
     add_totals(trellis, model, len(ticks), day_starts, tick_s, key, totals)
     return totals[0]

@@ -11,6 +11,7 @@ from calltide.udf.hmm.likelihood import (
     LikelihoodFit,
     estimates,
     fit_two_states,
+    thousandths,
     two_state_model,
 )
 from calltide.udf.hmm.marginal import model_survival
@@ -18,7 +19,7 @@ from calltide.udf.hmm.model import Fitted, State, describe, model_of, recorded
 from calltide.udf.hmm.replicas import draw_gaps
 from calltide.udf.hmm.testing import Tests, run_tests, run_thinned_tests, untested
 from calltide.udf.seeds import seed_for
-from calltide.udf.types import Float32s, Floats, Ints
+from calltide.udf.types import Float32s, Floats, Int32s, Ints
 
 MOST_GAPS = 10**7
 
@@ -28,10 +29,9 @@ class StoredModel(NamedTuple):
 
     rows: list[Floats]
     pooling: float
-    tolerance: float
 
     def restored(self) -> Fitted:
-        return Fitted(np.array(self.rows), np.nan, self.pooling, self.tolerance)
+        return Fitted(np.array(self.rows), np.nan, self.pooling)
 
 
 class HiddenFit(NamedTuple):
@@ -140,10 +140,15 @@ def fit_hidden_model(model: str, gaps: Floats, day_sizes: Ints, tick_s: float) -
     gap_s = curve_points(gaps)
     points = np.ceil(gap_s / tick_s - 1e-6)
     curves = gap_s, record.share_from(points), model_survival(fitted.model, record.day_sizes, points)
-    stored = StoredModel(list(fitted.model), fitted.pooling, fitted.tolerance)
+    stored = StoredModel(list(fitted.model), fitted.pooling)
     states = describe(fitted.model, record)
     rates = None if model == "best" else estimates(fitted, record)
     return HiddenFit(None, rates, stored, states, *(curve.astype(np.float32) for curve in curves))
+
+
+def stored_burst_chances(stored: StoredModel, gaps: Floats, day_sizes: Ints, tick_s: float) -> list[Int32s]:
+    """`burst_chances` in thousandths, from what `fit_hidden_model` stored."""
+    return list(thousandths(stored.restored().model, recorded(gaps, day_sizes, tick_s)))
 
 
 def hidden_model_tests(

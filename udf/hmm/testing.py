@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.gaps.area import FIRST_LOOK, AreaTest, Sampler, area_between, area_grid
+from calltide.udf.gaps.area import FEWEST_REPLICAS, FIRST_LOOK, AreaTest, Sampler, area_between, area_grid
 from calltide.udf.gaps.checks import TOO_COARSE, is_too_coarse
 from calltide.udf.gaps.process import N_MOMENTS, ProcessTest, given_replicas
 from calltide.udf.hmm.marginal import model_survival
@@ -29,7 +29,7 @@ def run_tests(fitted: Fitted, record: Record, sampler: Sampler, day_starts: Floa
     """Replicas have the record's own days and tick. The process is tested if `day_starts` are given."""
     if is_too_coarse(record.ticks):
         return untested(TOO_COARSE)
-    (model, _, pooling, tolerance), (ticks, day_sizes, tick_s) = fitted, record
+    (model, _, pooling), (ticks, day_sizes, tick_s) = fitted, record
     points, widths = area_grid(ticks.max())
     area = area_between(record.share_from(points), model_survival(model, day_sizes, points), widths)
     totals, drawn = np.zeros((FIRST_LOOK if len(day_starts) else 0, N_MOMENTS)), 0
@@ -38,10 +38,12 @@ def run_tests(fitted: Fitted, record: Record, sampler: Sampler, day_starts: Floa
         nonlocal drawn
         unfilled, drawn = totals[drawn:], drawn + count
         return replica_statistics(
-            model, day_sizes, pooling, tolerance, points, widths, day_starts, tick_s, unfilled, count, key
+            model, day_sizes, pooling, points, widths, day_starts, tick_s, unfilled, count, key
         )
 
-    test = AreaTest(*sampler.test("area", area, draw, size=1, two_tailed=True))
+    test = AreaTest(
+        *sampler.test("area", area, draw, size=1, two_tailed=True, fewest=max(len(totals), FEWEST_REPLICAS))
+    )
     if not len(day_starts):
         return Tests(test)
     observed = observed_totals(

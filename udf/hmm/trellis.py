@@ -4,17 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calltide.udf.hmm.emissions import EXACT
 from calltide.udf.kernels import helper, shared_allocator, shared_helper
 from calltide.udf.simd import WIDTH, allocate, if_less, load, log, splat, store, total
 from calltide.udf.types import Float32s, Floats, Ints
 
-EXACT = 4  # So many of the shortest recordable gaps get their probabilities from `laws.tabulate`.
-FINE = 4096.0  # From this many ticks up, rounding is too slight to be resolved, or to matter.
-
 # Columns of `Trellis.gaps`. EXCESS is the ticks above the shortest gap. Padding has -1, and opens a day.
 EXCESS, LOG_GAP, OPENS_DAY = 0, 1, 2
-# Columns of `Trellis.sums`: over the longer gaps, their weight and first two moments; then the EXACT weights.
-WEIGHT, FIRST, SECOND, SHORT = 0, 1, 2, 3
+# Columns of `Trellis.sums`: over the longer gaps, their weight and first two moments; then how many
+# cells are tabulated, and the weight of each.
+WEIGHT, FIRST, SECOND, N_CELLS, SHORT = 0, 1, 2, 3, 4
 
 
 class Trellis(NamedTuple):
@@ -41,8 +40,8 @@ def new_trellis(day_sizes: Ints, n_states: int) -> Trellis:
     n = 0
     for size in day_sizes:
         n += size
-    steps, even, two = (n + WIDTH - 1) // WIDTH, 1 / n_states, np.int64(2)
-    gaps = allocate(steps, two + 1, 0.0)
+    steps, even = (n + WIDTH - 1) // WIDTH, 1 / n_states
+    gaps = allocate(steps, 3, 0.0)
     start = 0
     for size in day_sizes:
         gaps[start % steps, OPENS_DAY, start // steps] = 1
@@ -57,7 +56,7 @@ def new_trellis(day_sizes: Ints, n_states: int) -> Trellis:
         allocate(steps + 1, n_states, even),
         allocate(steps + 1, n_states, even),
         allocate(steps, n_states, even),
-        allocate(steps, two, 0.0),
+        allocate(steps, 2, 0.0),
         allocate(n_states + 1, n_states, even),
         np.empty((n_states, EXACT, 3)),
         np.empty((n_states, SHORT + EXACT)),
@@ -98,7 +97,7 @@ def count_from(trellis: Trellis, k: float) -> float:
     """How many gaps are k ticks or longer."""
     count, excess = splat(0), max(k - trellis.least[0], 0.0)
     for t in range(len(trellis.gaps)):
-        count = if_less(load(trellis.gaps, t, EXCESS), excess, count, count + 1)
+        count += if_less(load(trellis.gaps, t, EXCESS), excess, 0, 1)
     return total(count)
 
 

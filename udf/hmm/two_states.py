@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from calltide.udf.hmm.em import mix, run_em, update_laws
+from calltide.udf.hmm.em import fit_from, mix, run_em, update_laws
 from calltide.udf.hmm.emissions import LOCATION, MOVES, SHAPE
-from calltide.udf.hmm.forward_backward import LONG_RUN_IN, RUN_IN, forward_backward
+from calltide.udf.hmm.forward_backward import RUN_IN, forward_backward, long_run_in
 from calltide.udf.hmm.trellis import Trellis, count_from, enter, new_trellis, total_excess
 from calltide.udf.kernels import allocator, float_kernel
 from calltide.udf.types import Floats, Ints
@@ -32,25 +32,25 @@ LEAST_INFORMATION = 0.01  # What the data cannot tell gets a standard error of 1
 
 
 @allocator
-def highest_optimum(trellis: Trellis, day_sizes: Ints, n_gaps: int) -> tuple[Floats, float]:
+def highest_optimum(trellis: Trellis, n_gaps: int, log_mean: float) -> tuple[Floats, float]:
     """If the first two runs of EM meet, and few gaps tie, the other starts are spared."""
-    models, least, log_mean = STARTS.copy(), trellis.least[0], math.log(total_excess(trellis) / n_gaps + 1e-3)
+    models, least = STARTS.copy(), trellis.least[0]
     for start in range(len(models)):
         for j in range(DAY_START):
             models[start, j, LOCATION] += log_mean
             models[start, j, SHAPE] = least
     low, high = models[0], models[1]
-    run_em(trellis, day_sizes, low, 0.0, ROUGH)
-    run_em(trellis, day_sizes, high, 0.0, ROUGH)
+    run_em(trellis, low, 0.0, ROUGH, -math.inf)
+    run_em(trellis, high, 0.0, ROUGH, -math.inf)
     have_met = abs(low[BURST, LOCATION] - high[BURST, LOCATION]) < 0.2
     are_distinct = low[NORMAL, LOCATION] - high[BURST, LOCATION] > 1
     has_ties = n_gaps - count_from(trellis, least + 1) > max(0.02 * n_gaps, 1)
     if have_met and are_distinct and not has_ties:
         mix(low, high, 0.5, low)
-        return low, run_em(trellis, day_sizes, low, 0.0, CLOSE)
+        return low, run_em(trellis, low, 0.0, CLOSE, -math.inf)
     model, highest = low, -math.inf
     for start in range(len(models) - 1 + has_ties):  # Without ties, the last start closes in on a single gap.
-        log_likelihood = run_em(trellis, day_sizes, models[start], 0.0, CLOSE)
+        log_likelihood = run_em(trellis, models[start], 0.0, CLOSE, -math.inf)
         if log_likelihood > highest:
             model, highest = models[start], log_likelihood
     if model[BURST, LOCATION] > model[NORMAL, LOCATION]:
@@ -58,7 +58,7 @@ def highest_optimum(trellis: Trellis, day_sizes: Ints, n_gaps: int) -> tuple[Flo
             model[BURST, j], model[NORMAL, j] = model[NORMAL, j], model[BURST, j]
         for i in range(len(model)):
             model[i, MOVES], model[i, MOVES + 1] = model[i, MOVES + 1], model[i, MOVES]
-    return model, forward_backward(trellis, model, np.int64(LONG_RUN_IN))
+    return model, highest
 
 
 @allocator
@@ -72,7 +72,7 @@ def observed_information(trellis: Trellis, model: Floats) -> Floats:
         for i in range(model.shape[0]):
             for j in range(model.shape[1]):
                 nudged[i, j] = model[i, j] + NUDGES[k, i, j]
-        forward_backward(trellis, nudged, np.int64(RUN_IN))
+        forward_backward(trellis, nudged, RUN_IN, True)
         update_laws(trellis, nudged, stepped, weights)
         for free in range(n):
             i, j = FREE_ROWS[free], FREE_COLUMNS[free]
@@ -106,23 +106,29 @@ def standard_errors(matrix: Floats) -> Floats:
 
 
 @float_kernel
-def maximise(ticks: Floats, day_sizes: Ints) -> tuple[Floats, float]:
-    """The model with its burst state first, and its log-likelihood."""
-    trellis = new_trellis(day_sizes, np.int64(2))
+def maximise(ticks: Floats, day_sizes: Ints) -> tuple[Floats, float, float]:
+    """The model with its burst state first, its log-likelihood, and that of the likeliest single state."""
+    trellis, single = new_trellis(day_sizes, 2), np.zeros((2, MOVES + 1))
     enter(trellis, ticks, 0.0)
-    return highest_optimum(trellis, day_sizes, len(ticks))
+    single[0, LOCATION], single[0, SHAPE] = (
+        math.log(total_excess(trellis) / len(ticks) + 1e-3),
+        trellis.least[0],
+    )
+    model, log_likelihood = highest_optimum(trellis, len(ticks), single[0, LOCATION])
+    return model, log_likelihood, fit_from(single, ticks, day_sizes, 0.0, CLOSE, -math.inf)
 
 
 @float_kernel
-def likelihood_errors(model: Floats, ticks: Floats, day_sizes: Ints) -> Floats:
-    """The free parameters' standard errors, if the model is true."""
-    trellis = new_trellis(day_sizes, np.int64(2))
+def errors_and_refits(model: Floats, ticks: Floats, day_sizes: Ints, n_groups: int) -> tuple[Floats, Floats]:
+    """The free parameters' standard errors if the model is true, and `refits_without`."""
+    trellis = new_trellis(day_sizes, 2)
     enter(trellis, ticks, 0.0)
-    forward_backward(trellis, model, np.int64(LONG_RUN_IN))
-    return standard_errors(observed_information(trellis, model))
+    forward_backward(trellis, model, long_run_in(day_sizes), True)
+    errors = standard_errors(observed_information(trellis, model))
+    return errors, refits_without(model, ticks, day_sizes, n_groups)
 
 
-@float_kernel
+@allocator
 def refits_without(model: Floats, ticks: Floats, day_sizes: Ints, n_groups: int) -> Floats:
     """The model refitted without each group of days in turn. The days are dealt round."""
     refits = np.empty((n_groups, model.shape[0], model.shape[1]))
@@ -135,8 +141,6 @@ def refits_without(model: Floats, ticks: Floats, day_sizes: Ints, n_groups: int)
                     kept[n + i] = ticks[start + i]
                 kept_sizes[n_days], n, n_days = size, n + size, n_days + 1
             start += size
-        trellis = new_trellis(kept_sizes[:n_days], np.int64(2))
-        enter(trellis, kept[:n], 0.0)
         mix(model, model, 0.0, refits[group])
-        run_em(trellis, kept_sizes[:n_days], refits[group], 0.0, CLOSE)
+        fit_from(refits[group], kept[:n], kept_sizes[:n_days], 0.0, CLOSE, -math.inf)
     return refits

@@ -30,7 +30,7 @@ def model_score(model: Floats, training: Record, record: Record) -> float:
     """
     states, n = model[:-1], len(training.ticks)
     floor = float(np.floor(states[states[:, FAMILY] == EXPONENTIAL, SHAPE].max(initial=0)))
-    whole, before = (infer(model, *part[:2], floor).log_likelihood for part in (record, training))
+    whole, before = (infer(model, *part[:2], floor, False).log_likelihood for part in (record, training))
     if not floor:
         return whole - before
     chance, n_under = (np.sum(training.ticks < floor) + 1) / (n + 2), np.sum(record.ticks[n:] < floor)

@@ -7,12 +7,12 @@ import numpy as np
 
 from calltide.udf.gaps.area import area_between
 from calltide.udf.gaps.checks import checked
-from calltide.udf.kernels import float_kernel, inlined
+from calltide.udf.kernels import float_kernel, shared_helper
 from calltide.udf.seeds import seed_for
-from calltide.udf.simd import WIDTH
+from calltide.udf.simd import WIDTH, exp_minus, read, write
 from calltide.udf.threshold.chain import burst_share, day_openers, decay, draw_steps, transitions
-from calltide.udf.threshold.search import QS, best_split, new_search, tally
-from calltide.udf.types import Floats, Ints
+from calltide.udf.threshold.search import QS, Search, closest, new_search, search, tally
+from calltide.udf.types import Float32s, Floats, Ints
 
 EDGES = QS[[0, -1]].tolist()
 NOWHERE = np.empty(0)
@@ -33,62 +33,89 @@ class ThresholdFit(NamedTuple):
     reason: str | None = None
 
 
-class Fits(NamedTuple):
-    """Fits to rows of gaps. All but `numbers` describe the last row."""
-
-    numbers: Floats  # Per row: the first eight fields of a `ThresholdFit`, then the area. NaN without a fit.
+class Curves(NamedTuple):
     squares: Floats  # Per q: the sum of squared terms, which is whole only if the search did not prune.
     observed: Floats  # Per point: the share of gaps that long or longer.
     fitted: Floats  # The model's probability of the same.
 
 
+@shared_helper
+def _compare(
+    work: Search,
+    end: int,
+    best: int,
+    p_nb: float,
+    p_bn: float,
+    day_sizes: Ints,
+    points: Floats,
+    curves: Floats,
+) -> tuple[float, float, float]:
+    """Put the observed and fitted curves at the rising `points` in the rows of `curves`.
+
+    Returns lambda_b, lambda_n and t_p. This ends the search, whose memory it borrows.
+    """
+    n, above = work.below[end], np.uint64(WIDTH)
+    mean, t_p = work.sums[end] / n, work.values[WIDTH] or work.values[WIDTH + 1]
+    lambda_b, lambda_n = work.rates_b[best] / mean, work.rates_n[best] / mean
+    share, decay_b, decay_n = burst_share(p_nb, p_bn, day_sizes), decay(lambda_b * t_p), decay(lambda_n * t_p)
+    for start in range(0, len(points), WIDTH):
+        block = range(start, min(start + WIDTH, len(points)))
+        for j in block:
+            work.scaled[j - start] = 1 - np.ceil(points[j] / t_p)
+        steps = read(work.scaled, 0)
+        fall_b, fall_n = exp_minus(steps * decay_b, 0.0), exp_minus(steps * decay_n, 0.0)
+        write(work.scaled, 0, share * fall_b + (1 - share) * fall_n)
+        for j in block:
+            while work.values[above] < points[j]:
+                above += np.uint64(1)
+            curves[0, j], curves[1, j] = 1 - work.below[above] / n, work.scaled[j - start]
+    return lambda_b, lambda_n, t_p
+
+
 @float_kernel
-def fit_rows(
-    rows: Floats, ordered: Floats, day_sizes: Ints, points: Floats, widths: Floats, prune: bool
-) -> Fits:
-    """Fit each row of gaps, given also sorted, and compare it with its fit at the rising `points`."""
-    n = rows.shape[1]
-    work = new_search(n)
-    fits = Fits(np.empty((len(rows), 9)), work.squares, np.empty(len(points)), np.empty(len(points)))
+def _fit(
+    gaps: Floats, ordered: Floats, day_sizes: Ints, points: Floats, curves: Floats, prune: bool
+) -> tuple[tuple[float, ...], Floats]:
+    """The first eight fields of a `ThresholdFit`, with a NaN p_nb or p_bn if there is none, and `squares`."""
+    work = new_search(len(gaps))
+    end = tally(work, ordered)
+    best = closest(work, end, search(work, end, prune))
+    threshold, residual = QS[best] * (work.sums[end] / len(gaps)), math.sqrt(work.squares[best] / len(gaps))
+    p_nb, p_bn = transitions(gaps, day_sizes, threshold) if best >= 0 else (math.nan, math.nan)
+    lambda_b, lambda_n, t_p = _compare(work, end, best, p_nb, p_bn, day_sizes, points, curves)
+    return (lambda_b, lambda_n, p_nb, p_bn, t_p, QS[best], residual, threshold), work.squares[: len(QS)]
+
+
+@float_kernel
+def refitted_areas(
+    rows: Float32s, ordered: Float32s, day_sizes: Ints, points: Floats, widths: Floats
+) -> Floats:
+    """The area between each padded row of gaps, given also sorted, and its own fit. NaN without a fit."""
+    n = rows.shape[1] - WIDTH
+    work, areas, curves = new_search(n), np.empty(len(rows)), np.empty((2, len(points)))
     for r in range(len(rows)):
-        end = tally(work, ordered[r])
-        best = best_split(work, end, prune)
-        mean, t_p = work.sums[end] / n, work.values[WIDTH] or work.values[WIDTH + 1]
-        threshold, residual = QS[best] * mean, math.sqrt(work.squares[best] / n)
-        lambda_b, lambda_n = work.rates[best, 0] / mean, work.rates[best, 1] / mean
-        p_nb, p_bn = transitions(rows[r], day_sizes, threshold)
-        share = burst_share(p_nb, p_bn, day_sizes)
-        decay_b, decay_n, above = decay(lambda_b * t_p), decay(lambda_n * t_p), WIDTH
-        for j in range(len(points)):
-            while above < end and work.values[above] < points[j]:
-                above += 1
-            waited = np.ceil(points[j] / t_p) - 1
-            fits.observed[j] = 1 - work.below[above] / n
-            fits.fitted[j] = share * _fall(decay_b * waited) + (1 - share) * _fall(decay_n * waited)
-        area = area_between(fits.observed, fits.fitted, widths)
-        for k, value in enumerate((lambda_b, lambda_n, p_nb, p_bn, t_p, QS[best], residual, threshold, area)):
-            fits.numbers[r, k] = value if best >= 0 and p_nb + p_bn >= 0 else np.nan
-    return fits
-
-
-@inlined
-def _fall(x: float) -> float:
-    """e**-x, without the slow path that the C library takes near underflow."""
-    return math.exp(-x) if x < 80 else 0.0
+        end, areas[r] = tally(work, ordered[r, :n]), math.nan
+        if search(work, end, True):
+            best = work.running[0]
+            p_nb, p_bn = transitions(rows[r, :n], day_sizes, QS[best] * (work.sums[end] / n))
+            if p_nb + p_bn >= 0:
+                _compare(work, end, best, p_nb, p_bn, day_sizes, points, curves)
+                areas[r] = area_between(curves[0], curves[1], widths)
+    return areas
 
 
 def fit_one(
-    gaps: Floats, day_sizes: Ints, points: Floats = NOWHERE, widths: Floats = NOWHERE, prune: bool = True
-) -> tuple[ThresholdFit, Fits]:
-    """`fit_rows` for one list of checked gaps."""
-    fits = fit_rows(gaps[None], np.sort(gaps)[None], day_sizes, points, widths, prune)
-    *numbers, _ = fits.numbers[0].tolist()
-    if math.isnan(numbers[0]):
-        has_split = np.isfinite(fits.squares).any()
+    gaps: Floats, day_sizes: Ints, points: Floats = NOWHERE, prune: bool = True
+) -> tuple[ThresholdFit, Curves]:
+    """Fit checked gaps, and compare them with the fit at the rising `points`."""
+    curves = np.empty((2, len(points)))
+    numbers, squares = _fit(gaps, np.sort(gaps), day_sizes, points, curves, prune)
+    fit = ThresholdFit._make((*numbers, numbers[5] in EDGES, None))
+    if math.isnan(fit.p_nb + fit.p_bn):
+        has_split = np.isfinite(squares).any()
         reason = "no gap follows one of the two states within a day" if has_split else _why_no_split(gaps)
-        return ThresholdFit(reason=reason), fits
-    fit = ThresholdFit(*numbers)
-    return fit._replace(is_q_at_edge=fit.q_opt in EDGES), fits
+        fit = ThresholdFit(reason=reason)
+    return fit, Curves(squares, *curves)
 
 
 def _why_no_split(gaps: Floats) -> str:

@@ -4,7 +4,7 @@
 
 No term is negative, and the largest are at the top of each side. So the sums grow from there, for every q
 at once, and a q drops out when its sum passes a finished one. The burst side's top goes first, as it alone
-rules out most. Terms are single precision; close finishers are compared again in double.
+rules out most. Terms are single precision; `closest` compares close finishers again in double.
 """
 
 import math
@@ -12,16 +12,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.kernels import allocator, helper, inlined
+from calltide.udf.kernels import allocator, helper, inlined, shared_helper
 from calltide.udf.simd import WIDTH, Vector, exp_minus, if_less, read, splat, total, write
 from calltide.udf.types import Float32s, Floats, Ints
 
-QS = np.arange(20, 401) / 100
+FIRST_Q, STEPS = 20, 100
+QS = np.arange(FIRST_Q, 401) / STEPS
+PER_QS = 1 / QS
 CLOSE = 1 + 3e-4  # Sums within this ratio are too close for single precision.
 STEEPEST = 30.0  # So many mean gaps out, it no longer matters where an exponential is cut off.
 FLATTEST = 0.5 * (1 - 1e-6)  # The largest mean, as a share of the threshold, that counts as below a half.
-
-Depths = tuple[int, int]  # Distinct gaps from the top of the burst side, and of the normal side.
 
 
 def _shape_table(size: int = 8192) -> Floats:
@@ -46,33 +46,26 @@ class Search(NamedTuple):
     scaled: Float32s  # The distinct gaps over the mean gap.
     at_least: Float32s  # How many gaps are as long or longer.
     cuts: Ints  # Per q: the index of the first value above its threshold.
-    rates: Floats  # Per q: lambda_b and lambda_n, per mean gap.
-    edges: Floats  # Per q: where the burst side's exponential is cut off.
-    norms: Float32s  # Per q: 1 / (e**(lambda_b edge) - 1).
+    rates_b: Floats  # Per q: lambda_b, per mean gap.
+    rates_n: Floats
+    norms: Float32s  # Per q: 1 / (e**(lambda_b q) - 1).
     squares: Floats  # Per q: the sum of the terms so far.
     running: Ints  # The indexes of the q still in the search.
 
 
 @allocator
 def new_search(n: int) -> Search:
-    size, m = n + WIDTH + 1, len(QS)
+    size = max(n + 1, len(QS)) + WIDTH
+    doubles, singles = np.empty((6, size)), np.empty((3, size), np.float32)
+    indexes = np.empty((2, size), np.int64)
     return Search(
-        np.empty(size),
-        np.empty(size),
-        np.empty(size),
-        np.empty(size, np.float32),
-        np.empty(size, np.float32),
-        np.empty(m, np.int64),
-        np.empty((m, 2)),
-        np.empty(m),
-        np.empty(m + WIDTH, np.float32),
-        np.empty(m),
-        np.empty(m, np.int64),
-    )
+        doubles[0], doubles[1], doubles[2], singles[0], singles[1],
+        indexes[0], doubles[3], doubles[4], singles[2], doubles[5], indexes[1],
+    )  # fmt: skip
 
 
 @helper
-def tally(work: Search, ordered: Floats) -> int:
+def tally(work: Search, ordered: Floats | Float32s) -> int:
     """Take in sorted gaps. Returns the index after the last distinct one."""
     n, end, added, previous = len(ordered), WIDTH, 0.0, -1.0
     for i in range(n):
@@ -102,23 +95,24 @@ def truncated_rate(mean: float) -> float:
 def _split(work: Search, end: int) -> int:
     """Fit both rates at every q. Lists the q that have a fit in `running`, and returns their number."""
     n, mean = work.below[end], work.sums[end] / work.below[end]
-    cut, count = WIDTH, 0
+    for i in range(len(QS) + WIDTH):
+        work.cuts[i], work.norms[i] = WIDTH, 1
+    for j in range(end):  # Each value marks the first q that has it on the burst side.
+        position = work.scaled[j] * STEPS - FIRST_Q + 0.5
+        near = np.uint64(min(position, len(QS) - 1.0) if position > 0 else 0.0)
+        work.cuts[near + np.uint64(QS[near] * mean < work.values[j])] = j + 1
+    cut, count = np.uint64(WIDTH), 0
     for i in range(len(QS)):
-        threshold = QS[i] * mean
-        while cut < end and work.values[cut] <= threshold:
-            cut += 1
+        cut, threshold = max(cut, np.uint64(work.cuts[i])), QS[i] * mean
         n_b, sum_b = work.below[cut], work.sums[cut]
         ratio = sum_b / (n_b * threshold)
         excess = work.sums[end] - sum_b - (n - n_b) * threshold
-        work.cuts[i], work.squares[i], work.norms[i] = cut, np.nan, 1
+        work.cuts[i], work.squares[i] = cut, np.nan
         if 2 <= n_b <= n - 2 and 0 < ratio < FLATTEST and excess > 0:
-            work.rates[i, 0], work.rates[i, 1] = truncated_rate(ratio) / QS[i], (n - n_b) * mean / excess
-            work.squares[i], work.running[count] = 0, i
-            work.edges[i] = min(QS[i], STEEPEST / work.rates[i, 0])
-            work.norms[i] = work.edges[i] * work.rates[i, 0]
+            steepness = truncated_rate(ratio)
+            work.rates_b[i], work.rates_n[i] = steepness * PER_QS[i], (n - n_b) * mean / excess
+            work.norms[i], work.running[count] = min(steepness, STEEPEST), i
             count += 1
-    for i in range(len(QS), len(work.norms)):
-        work.norms[i] = 1
     for i in range(0, len(QS), WIDTH):
         write(work.norms, i, 1 / exp_minus(read(work.norms, i), 1.0))
     return count
@@ -134,26 +128,62 @@ def _block(work: Search, start: int, fitted: Vector, above: float, size: float) 
 
 
 @inlined
-def _terms(work: Search, end: int, i: int, first: Depths, last: Depths) -> float:
-    """The sum for QS[i] over each side's distinct gaps from the `first` longest to before the `last`."""
-    cut, rate_b, rate_n = work.cuts[i], work.rates[i, 0], work.rates[i, 1]
-    n_b, n_n = work.below[cut], work.at_least[cut]
-    terms = splat(0)
-    for depth in range(first[1], min(last[1], end - cut), WIDTH):
-        start = end - depth - WIDTH
-        fitted = exp_minus((QS[i] - read(work.scaled, start)) * rate_n, 0.0) * n_n
+def _burst_block(work: Search, i: int, depth: int) -> Vector:
+    cut, rate = np.uint64(work.cuts[i]), work.rates_b[i]
+    start, n_b = work.cuts[i] - depth - WIDTH, work.below[cut]
+    fitted = exp_minus(min(QS[i] * rate, STEEPEST) - read(work.scaled, start) * rate, 1.0)
+    return _block(work, start, fitted * (n_b * work.norms[i]), work.at_least[cut], n_b)
+
+
+@helper
+def _terms(work: Search, end: int, i: int, first: int, last: int) -> float:
+    """The sum for QS[i] over each side's distinct gaps from the `first` longest to before the `last`.
+
+    It leaves out the burst side's top block.
+    """
+    cut, terms = work.cuts[i], splat(0)
+    for depth in range(first, min(last, end - cut), WIDTH):
+        start, n_n = end - depth - WIDTH, work.at_least[cut]
+        fitted = exp_minus((QS[i] - read(work.scaled, start)) * work.rates_n[i], 0.0) * n_n
         terms += _block(work, start, fitted, 0.0, n_n)
-    for depth in range(first[0], min(last[0], cut - WIDTH), WIDTH):
-        start = cut - depth - WIDTH
-        fitted = exp_minus((work.edges[i] - read(work.scaled, start)) * rate_b, 1.0) * (n_b * work.norms[i])
-        terms += _block(work, start, fitted, n_n, n_b)
+    for depth in range(max(first, WIDTH), min(last, cut - WIDTH), WIDTH):
+        terms += _burst_block(work, i, depth)
     return total(terms)
+
+
+@shared_helper
+def search(work: Search, end: int, prune: bool) -> int:
+    """Leave in `running` the q that may be q_opt for the tallied gaps, and return their number.
+
+    Without `prune`, every q gets its whole sum.
+    """
+    count = _split(work, end)
+    for k in range(count):
+        i = np.uint64(work.running[k])
+        work.squares[i] = total(_burst_block(work, i, 0))
+    ceiling, finished, first, last = np.inf, -1, 0, 0 if prune else end
+    while count and first < end:
+        leader, least = -1, np.inf
+        for k in range(count):
+            i = work.running[k]
+            if last:
+                work.squares[i] += _terms(work, end, i, first, last)
+            if work.squares[i] < least:
+                leader, least = i, work.squares[i]
+        if leader != finished:
+            ceiling = min(ceiling, CLOSE * (least + _terms(work, end, leader, last, end)))
+        kept = 0
+        for k in range(count):
+            work.running[kept] = work.running[k]
+            kept += work.squares[work.running[k]] <= ceiling
+        count, finished, first, last = kept, leader, last, max(2 * last, WIDTH)
+    return count
 
 
 @helper
 def _exact_terms(work: Search, end: int, i: int) -> float:
     """The whole sum for QS[i], in double precision."""
-    cut, rate_b, rate_n = work.cuts[i], work.rates[i, 0], work.rates[i, 1]
+    cut, rate_b, rate_n = work.cuts[i], work.rates_b[i], work.rates_n[i]
     n, n_b, squares = work.below[end], work.below[cut], 0.0
     floor = math.exp(-rate_b * QS[i])
     for j in range(WIDTH, end):
@@ -167,25 +197,8 @@ def _exact_terms(work: Search, end: int, i: int) -> float:
 
 
 @helper
-def best_split(work: Search, end: int, prune: bool) -> int:
-    """The index of q_opt for the tallied gaps, or -1. Without `prune`, every q gets its whole sum."""
-    count = _split(work, end)
-    ceiling, finished, first, last = np.inf, -1, (0, 0), (WIDTH, 0) if prune else (end, end)
-    while count and first[1] < end:
-        leader, least = work.running[0], np.inf
-        for k in range(count):
-            i = work.running[k]
-            work.squares[i] += _terms(work, end, i, first, last)
-            if work.squares[i] < least:
-                leader, least = i, work.squares[i]
-        if leader != finished:
-            ceiling = min(ceiling, CLOSE * (least + _terms(work, end, leader, last, (end, end))))
-        kept = 0
-        for k in range(count):
-            work.running[kept] = work.running[k]
-            kept += work.squares[work.running[k]] <= ceiling
-        depth = max(2 * last[1], WIDTH)
-        count, finished, first, last = kept, leader, last, (depth, depth)
+def closest(work: Search, end: int, count: int) -> int:
+    """The index of q_opt among the `count` that a search leaves, or -1."""
     best = work.running[0] if count else -1
     for k in range(count if count > 1 else 0):
         i = work.running[k]

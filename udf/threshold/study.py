@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.gaps.area import AreaTest, Sampler, area_grid, curve_points
+from calltide.udf.gaps.area import AreaTest, Sampler, area_between, area_grid, curve_points
 from calltide.udf.gaps.checks import TOO_COARSE, checked, is_too_coarse
 from calltide.udf.seeds import seed_for
 from calltide.udf.threshold.chain import day_openers, draw_steps
-from calltide.udf.threshold.fit import ThresholdFit, fit_one, fit_rows
+from calltide.udf.threshold.fit import ThresholdFit, fit_one, refitted_areas
 from calltide.udf.threshold.hypotheses import Hypothesis, hypotheses, untested
 from calltide.udf.threshold.search import QS
 from calltide.udf.types import Float32s, Floats, Ints
@@ -36,26 +36,27 @@ class ThresholdCurves(NamedTuple):
     fitted: Float32s | None = None
 
 
-def _area_test(gaps: Floats, day_sizes: Ints, tick_s: float, sampler: Sampler) -> AreaTest:
+def _area_test(
+    gaps: Floats, day_sizes: Ints, tick_s: float, sampler: Sampler
+) -> tuple[ThresholdFit, AreaTest]:
     """Replicas are drawn and refitted in steps of t_p: the fit and the area do not depend on the unit."""
     ticks, widths = area_grid(gaps.max(initial=0) / tick_s)
     points = (ticks - 0.5) * tick_s
-    fit, fits = fit_one(gaps, day_sizes, points, widths)
+    fit, curves = fit_one(gaps, day_sizes, points)
     if fit.reason:
-        return AreaTest(reason=fit.reason)
-    n, openers, steps = len(gaps), day_openers(day_sizes), points / fit.t_p
+        return fit, AreaTest(reason=fit.reason)
+    openers, steps = day_openers(day_sizes), points / fit.t_p
 
     def draw(count: int, key: int) -> Floats:
         rows = np.empty((count, len(openers)), np.float32)
         draw_steps(rows, fit.lambda_b * fit.t_p, fit.lambda_n * fit.t_p, fit.p_nb, fit.p_bn, openers, key)
-        in_order, ordered = np.empty((2, count, n))
-        in_order[:] = rows[:, :n]
-        rows.sort()
-        ordered[:] = rows[:, :n]
-        return fit_rows(in_order, ordered, day_sizes, steps, widths, True).numbers[:, -1]
+        return refitted_areas(rows, np.sort(rows), day_sizes, steps, widths)
 
-    verdict = sampler.test("area", fits.numbers[0, -1], draw, n, two_tailed=True)
-    return AreaTest(*verdict, None if verdict.replicas else "no replica of the fitted model could be fitted")
+    area = area_between(curves.observed, curves.fitted, widths)
+    verdict = sampler.test("area", area, draw, len(gaps), two_tailed=True)
+    return fit, AreaTest(
+        *verdict, None if verdict.replicas else "no replica of the fitted model could be fitted"
+    )
 
 
 def threshold_area_test(
@@ -68,7 +69,7 @@ def threshold_area_test(
     seed: int = 0,
 ) -> AreaTest:
     """The area test of the threshold model, with every replica refitted."""
-    return _area_test(*checked(gaps, day_sizes, tick_s), Sampler(replicas, alpha, stop_early, seed))
+    return _area_test(*checked(gaps, day_sizes, tick_s), Sampler(replicas, alpha, stop_early, seed))[1]
 
 
 def threshold_ks_tests(
@@ -120,9 +121,12 @@ def all_threshold_tests(
     number: str,
 ) -> ThresholdTests:
     """One subscriber's area test and H1 to H4. The fit costs as much as one replica, so it is made again."""
-    arguments = gaps, day_sizes, tick_s, replicas, alpha, stop_early, seed_for(seed, number)
     if fit_reason:
         return ThresholdTests(AreaTest(reason=fit_reason), untested(fit_reason))
-    is_coarse = tick_s > 1 and is_too_coarse(gaps, MOST_ZEROS)
-    test = AreaTest(reason=TOO_COARSE) if is_coarse else threshold_area_test(*arguments)
-    return ThresholdTests(test, threshold_ks_tests(*arguments))
+    gaps, day_sizes, tick_s = checked(gaps, day_sizes, tick_s)
+    sampler = Sampler(replicas, alpha, stop_early, seed_for(seed, number))
+    if tick_s > 1 and is_too_coarse(gaps, MOST_ZEROS):
+        fit, test = fit_one(gaps, day_sizes)[0], AreaTest(reason=TOO_COARSE)
+    else:
+        fit, test = _area_test(gaps, day_sizes, tick_s, sampler)
+    return ThresholdTests(test, hypotheses(gaps, day_sizes, tick_s, fit, sampler))
