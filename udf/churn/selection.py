@@ -19,6 +19,8 @@ _OPTIONS = {
     "fellows": (LEFT_OUT, (0.1, 0.0), FREE),
     "roles": (LEFT_OUT, (0.1, 0.0), FREE),
 }
+# With fewer churners, free curves learn the quirks of a few weeks, which held-out people share.
+_FEWEST_FOR_CURVES = 200
 _FOR_ATTRIBUTES = ((0.3, 0.0), FREE)
 # Standard errors by which an option must beat the default. A useless attribute seldom gains even one.
 _CAUTION, _MILD_CAUTION = 2.0, 1.0
@@ -32,7 +34,8 @@ class Choice(NamedTuple):
 def choose_for_features(trainer: Trainer) -> Choice:
     """For each block in turn, the default, unless another option does clearly better."""
     freedoms, loss = np.zeros((len(FEATURES), 2)), np.empty(0)
-    for block, options in _OPTIONS.items():
+    for block, offered in _OPTIONS.items():
+        options = [each for each in offered if each != FREE or trainer.n_churners >= _FEWEST_FOR_CURVES]
         is_in_block = np.array([[feature.block == block] for feature in FEATURES.values()])
         tried = [np.where(is_in_block, option, freedoms) for option in options]
         losses = [

@@ -47,6 +47,11 @@ class Trainer:
         self._person = np.unique(cases.subscriber_id, return_inverse=True)[1]
         self._folds = _folds(self._person, self._churned, rng)
 
+    @property
+    def n_churners(self) -> int:
+        """The people who churn in the cases that it learns from."""
+        return len(np.unique(self._person[self._churned & self._is_fitted]))
+
     def of_still_calling(self) -> "Trainer":
         """The same trainer, which learns only from those still calling."""
         trainer = copy(self)
