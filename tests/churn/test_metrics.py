@@ -61,7 +61,8 @@ def test_the_regression_matches_its_reference(noise, start):
     rng = np.random.default_rng(0)
     design = rng.normal(size=(300, 4)) * [0.1, 1, 5, 30]
     outcome = design[:, 2] + noise * rng.normal(size=300) > 0
+    weights = rng.uniform(0.2, 1.5, 300)
     reference = LogisticRegression(fit_intercept=False, solver="newton-cholesky", tol=1e-10).fit(
-        design, outcome
+        design, outcome, weights
     )
-    assert regress(design, outcome, start) == pytest.approx(reference.coef_[0], abs=1e-5)
+    assert regress(design, outcome, weights, start) == pytest.approx(reference.coef_[0], abs=1e-5)

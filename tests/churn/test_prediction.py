@@ -3,6 +3,7 @@ import re
 import numpy as np
 import pytest
 from pyarrow import parquet
+from scipy.special import expit
 
 import calltide
 from calltide.engine import partitions
@@ -12,7 +13,7 @@ from calltide.udf.churn import training
 from calltide.udf.churn.cases import Cases, Facts
 from calltide.udf.churn.features import FEATURE_SETS, FEATURES, Features
 from calltide.udf.churn.model import Model
-from calltide.udf.churn.scorecard import log_odds, probability
+from calltide.udf.churn.scorecard import log_odds
 from calltide.udf.churn.scoring import score_churn
 from calltide.udf.churn.selection import choose_for_features
 from calltide.udf.churn.study import study_churn
@@ -21,6 +22,7 @@ from tests.churn.trials import auc, findings, rpi_gain
 from tests.support import shared_path
 
 TABLES = ["churn_findings", "churn_lift", "churn_feature_stats", "churn_effects", "churn_features"]
+FACTS = Facts(window_days=8, eighth_days=1, end_day=0, n_still_calling=100, seed=0)
 
 
 def rows(con, sql):
@@ -184,7 +186,7 @@ def test_no_reason_contradicts_the_curves_or_the_statistics(demo):
 
 def drawn_cases(rng, n, cutoffs):
     features = rng.exponential(size=(n, len(FEATURES)))
-    chance = probability(2 * np.log1p(features[:, 0]) - 4)
+    chance = expit(2 * np.log1p(features[:, 0]) - 4)
     cutoff, everyone = rng.choice(cutoffs, n), np.ones(n, bool)
     cases = Cases(
         subscriber_id=np.arange(n),
@@ -203,10 +205,10 @@ def drawn_cases(rng, n, cutoffs):
 def test_sampling_the_stayers_keeps_the_probabilities(monkeypatch):
     monkeypatch.setattr(training, "MAX_CASES_PER_OUTCOME", 1500)
     cases, features, chance = drawn_cases(np.random.default_rng(0), 40_000, [2])
-    trainer = training.Trainer(cases, features, 0)
+    trainer = training.Trainer(cases, features, FACTS)
     model = Model(None, trainer.fit(choose_for_features(trainer).freedoms), [])
     scores = score_churn(cases.subscriber_id, Features(*features.T), [], 0, model, "call").scores
-    assert scores == pytest.approx(probability(log_odds(model.card, features)))
+    assert scores == pytest.approx(expit(log_odds(model.card, features)))
     assert np.abs(scores - chance).mean() < 0.02
     assert scores.mean() == pytest.approx(chance.mean(), rel=0.08)
     typical = score_churn(np.zeros(1, int), Features(*model.card.typical[:, None]), [], 0, model, "call")
@@ -217,8 +219,7 @@ def test_outcomes_after_the_test_cutoff_do_not_reach_the_judged_models():
     cases, features, _ = drawn_cases(np.random.default_rng(0), 2000, [1, 2, 3, 10, 11])
 
     def predictions(churned):
-        facts = Facts(window_days=8, eighth_days=1, end_day=0, n_still_calling=100, seed=0)
-        study = study_churn(cases._replace(has_churned=churned), Features(*features.T), [], facts)
+        study = study_churn(cases._replace(has_churned=churned), Features(*features.T), [], FACTS)
         return [(band.feature_set, band.n_people, band.mean_score) for band in study.evaluation.calibration]
 
     assert predictions(cases.has_churned) == predictions(cases.has_churned ^ ~cases.is_known_at_test)

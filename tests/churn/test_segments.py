@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 from calltide.udf.churn.campaign import campaigns
 from calltide.udf.churn.evaluation import beyond_habit
-from calltide.udf.churn.scorecard import probability
 from tests.churn.planting import FIRST_DAY, WINDOW, plant, split, write_labels
 from tests.churn.trials import findings, still_calling
 
@@ -70,7 +70,7 @@ def test_light_callers_who_quit_at_random_show_no_warning(study, light):
 def test_knowing_habits_a_little_better_is_no_warning():
     rng = np.random.default_rng(0)
     truth = rng.normal(-3, 1.5, 20_000)
-    churned, habit = rng.random(len(truth)) < probability(truth), truth + rng.normal(0, 0.05, len(truth))
+    churned, habit = rng.random(len(truth)) < expit(truth), truth + rng.normal(0, 0.05, len(truth))
     error = np.sqrt(1 / 12 / churned.sum())
     assert roc_auc_score(churned, truth) > 0.8
     assert roc_auc_score(churned, beyond_habit(truth, habit)) == pytest.approx(0.5, abs=3 * error)

@@ -4,11 +4,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from calltide.udf.churn.cases import Cases
 from calltide.udf.churn.features import FEATURE_SETS, FEATURES, LEVELS
 from calltide.udf.churn.metrics import METRICS, Ranking, bootstrap, least_balanced_error, mid_ranks
-from calltide.udf.churn.scorecard import probability
 from calltide.udf.types import Bools, Floats
 
 RESAMPLES = 400
@@ -124,7 +124,7 @@ def _estimates(
 
 def _calibration(name: str, odds: Floats, churned: Bools) -> list[CalibrationBin]:
     """The share who churned in each band of scores, with Wilson's interval."""
-    scores = probability(odds)
+    scores = expit(odds)
     bands = np.searchsorted(_SCORE_EDGES, scores)
     rows = []
     for band in np.unique(bands):

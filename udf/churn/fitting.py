@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calltide.udf.churn.cases import Cases
+from calltide.udf.churn.cases import Cases, Facts
 from calltide.udf.churn.features import FEATURE_SETS, FEATURES, HABIT, LEVELS
 from calltide.udf.churn.leaks import Screened
 from calltide.udf.churn.model import Model
@@ -24,10 +24,10 @@ class Fit(NamedTuple):
     model: Model  # Refitted on all the cases.
 
 
-def fit_segments(cases: Cases, features: Floats, attributes: list[Screened], seed: int) -> list[Fit]:
+def fit_segments(cases: Cases, features: Floats, attributes: list[Screened], facts: Facts) -> list[Fit]:
     """The fit for everyone, preceded by one for those still calling if that is better for them."""
     early = cases.take(cases.is_known_at_test)
-    everyone = Trainer(early, features[cases.is_known_at_test], seed)
+    everyone = Trainer(early, features[cases.is_known_at_test], facts)
     shared = choose_for_features(everyone)
     sides = (early.is_still_calling & side for side in (early.has_churned, ~early.has_churned))
     if min(len(np.unique(early.subscriber_id[side])) for side in sides) >= _FEWEST_FOR_OWN_MODEL:
@@ -35,10 +35,10 @@ def fit_segments(cases: Cases, features: Floats, attributes: list[Screened], see
         own = choose_for_features(calling)
         if is_better(own.loss, everyone.held_out_loss(shared.freedoms, of_still_calling=True)):
             return [
-                _fit("still_calling", calling, own, cases, features, attributes, seed),
-                _fit("gone_quiet", everyone, shared, cases, features, attributes, seed),
+                _fit("still_calling", calling, own, cases, features, attributes, facts),
+                _fit("gone_quiet", everyone, shared, cases, features, attributes, facts),
             ]
-    return [_fit(None, everyone, shared, cases, features, attributes, seed)]
+    return [_fit(None, everyone, shared, cases, features, attributes, facts)]
 
 
 def _fit(
@@ -48,12 +48,12 @@ def _fit(
     cases: Cases,
     features: Floats,
     attributes: list[Screened],
-    seed: int,
+    facts: Facts,
 ) -> Fit:
     def trainer_with(added: list[Screened], is_final: bool = False) -> tuple[Trainer, Floats]:
         columns = np.hstack([features, *(each.columns for each in added)])
         rows = cases.is_known_at_test | is_final
-        wider = Trainer(cases.take(rows), columns[rows], seed)
+        wider = Trainer(cases.take(rows), columns[rows], facts)
         return wider.of_still_calling() if segment == "still_calling" else wider, columns[cases.is_test]
 
     tested, odds = features[cases.is_test], {}

@@ -4,11 +4,11 @@ A study fits a hundred small ones, which takes less time here than importing sci
 """
 
 import numpy as np
+from scipy.special import expit
 
-from calltide.udf.churn.scorecard import probability
 from calltide.udf.types import Bools, Floats
 
-_LEAST_GAIN = 1e-6
+_LEAST_GAIN = 1e-3  # The step taken after so small a gain leaves about its square to go.
 
 
 def losses(odds: Floats, outcome: Bools) -> Floats:
@@ -16,21 +16,22 @@ def losses(odds: Floats, outcome: Bools) -> Floats:
     return np.logaddexp(0, np.where(outcome, -odds, odds))
 
 
-def regress(design: Floats, outcome: Bools, start: Floats | None = None) -> Floats:
-    """The coefficients b that minimise sum(losses(design @ b)) + b @ b / 2."""
+def regress(design: Floats, outcome: Bools, weights: Floats, start: Floats | None = None) -> Floats:
+    """The coefficients b that minimise weights @ losses(design @ b) + b @ b / 2."""
 
-    def objective(b: Floats) -> float:
-        return float(losses(design @ b, outcome).sum() + b @ b / 2)
+    def objective(b: Floats) -> tuple[float, Floats]:
+        odds = design @ b
+        return float(weights @ losses(odds, outcome) + b @ b / 2), odds
 
     b = np.zeros(design.shape[1]) if start is None else start
+    before, odds = objective(b)
     while True:
-        chance = probability(design @ b)
-        weighted = design * np.sqrt(chance * (1 - chance))[:, None]
-        slope = design.T @ (outcome - chance) - b
+        chance = expit(odds)
+        weighted = design * np.sqrt(weights * chance * (1 - chance))[:, None]
+        slope = design.T @ (weights * (outcome - chance)) - b
         step = np.linalg.solve(weighted.T @ weighted + np.eye(len(b)), slope)
         if not step @ slope > _LEAST_GAIN:
             return b + step
-        before = objective(b)
-        while objective(b + step) > before:
+        while (reached := objective(b + step))[0] > before:
             step /= 2
-        b = b + step
+        b, (before, odds) = b + step, reached

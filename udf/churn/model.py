@@ -9,7 +9,7 @@ from calltide.udf.churn.features import FEATURE_SETS, FEATURES, LEVELS
 from calltide.udf.churn.scorecard import Scorecard, effects
 from calltide.udf.types import Floats
 
-_CURVE_QUANTILES = np.linspace(0, 1, 41)
+_CURVE_POINTS = 41
 
 
 class EffectPoint(NamedTuple):
@@ -55,7 +55,8 @@ def curves(model: Model, features: Floats) -> list[EffectPoint]:
     """The effect of each feature across its values, bends and typical value, and of each attribute."""
     card = model.card.part(0, len(FEATURES))
     bends = np.expm1(card.knots.reshape(len(FEATURES), -1)[:, 1:].T).astype(np.float32)
-    grid = np.vstack([np.quantile(features, _CURVE_QUANTILES, axis=0, method="nearest"), bends, card.typical])
+    places = np.linspace(0, len(features) - 1, _CURVE_POINTS).round().astype(int)
+    grid = np.vstack([np.sort(features.T).T[places], bends, card.typical])
     added = model.feature_effects(grid)
     points = [
         EffectPoint(model.segment, name, FEATURE_SETS[LEVELS[column]], grid[row, column], added[row, column])

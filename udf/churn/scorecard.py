@@ -46,8 +46,3 @@ def effects(card: Scorecard, features: Floats) -> Floats:
 
 def log_odds(card: Scorecard, features: Floats) -> Floats:
     return card.intercept + effects(card, features).sum(axis=1)
-
-
-def probability(odds: Floats) -> Floats:
-    """The chance that goes with the given log odds."""
-    return np.exp(-np.logaddexp(0, -odds))

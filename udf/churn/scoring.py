@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 
 from calltide.udf.churn.attributes import Attribute, Coding, Values, values_of
 from calltide.udf.churn.features import FEATURES, Features
 from calltide.udf.churn.model import Model
-from calltide.udf.churn.scorecard import probability
 from calltide.udf.types import Floats, Ints
 
 MOST_REASONS = 3
@@ -51,7 +51,7 @@ def score_churn(
     weightiest = np.argsort(-effects * (phrases != ""), kind="stable")[:, :MOST_REASONS]
     leading = np.take_along_axis(phrases, weightiest, axis=1).tolist()
     return Scores(
-        probability(model.typical_odds + effects.sum(axis=1)),
+        expit(model.typical_odds + effects.sum(axis=1)),
         ["; ".join(filter(None, row)) or "nothing points to leaving" for row in leading],
     )
 

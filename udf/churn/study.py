@@ -35,13 +35,13 @@ class Study(NamedTuple):
 
 def study_churn(cases: Cases, columns: Features, attributes: list[Attribute], facts: Facts) -> Study:
     order = np.lexsort((cases.subscriber_id, cases.cutoff_id))
-    features: Floats = np.column_stack(columns)[order]
+    features: Floats = np.array(columns)[:, order].T
     cases = cases.take(order)
     screened = [
         screen(each, cases, features, facts) for each in sorted(attributes, key=lambda each: each.name)
     ]
     with threadpool_limits(1):  # Threaded linear algebra rounds differently.
-        fits = fit_segments(cases, features, [each for each in screened if not each.fault], facts.seed)
+        fits = fit_segments(cases, features, [each for each in screened if not each.fault], facts)
 
     test, models = cases.take(cases.is_test), [fit.model for fit in fits]
     calling = test.is_still_calling

@@ -4,7 +4,7 @@ from copy import copy
 
 import numpy as np
 
-from calltide.udf.churn.cases import Cases
+from calltide.udf.churn.cases import Cases, Facts
 from calltide.udf.churn.logistic import losses, regress
 from calltide.udf.churn.scorecard import N_KNOTS, Scorecard, hinges
 from calltide.udf.seeds import generator_for
@@ -24,13 +24,15 @@ class Trainer:
     its bends. Zeros leave it out. The sample and the folds do not depend on the features.
     """
 
-    def __init__(self, cases: Cases, features: Floats, seed: int) -> None:
-        rng = generator_for(seed, "churn training")
+    def __init__(self, cases: Cases, features: Floats, facts: Facts) -> None:
+        rng = generator_for(facts.seed, "churn training")
         sides = np.flatnonzero(cases.has_churned), np.flatnonzero(~cases.has_churned)
         churners, stayers = (rng.permutation(side)[:MAX_CASES_PER_OUTCOME] for side in sides)
         sample = np.concatenate([churners, stayers])
         cases, logs = cases.take(sample), np.log1p(features[sample])
         self._churned, self._is_still_calling = cases.has_churned, cases.is_still_calling
+        age = cases.cutoff_day[~cases.is_recent].max() - cases.cutoff_day
+        self._weights = 0.5 ** (age / facts.window_days)  # Real logs drift.
         self._is_fitted = np.ones(len(sample), bool)
         self._correction = np.log(len(stayers) / len(sides[1]) * len(sides[0]) / len(churners))
         self._typical = np.median(features[stayers], axis=0)
@@ -61,7 +63,7 @@ class Trainer:
     def fit(self, freedoms: Floats) -> Scorecard:
         """The model at the churn rate of the latest cut-off with a whole outcome."""
         scale, design = self._design(freedoms)
-        fitted = regress(design[self._is_fitted], self._churned[self._is_fitted])
+        fitted = self._regress(design, self._is_fitted)
         of_terms, of_levels = np.split(fitted, [np.count_nonzero(scale)])
         slopes = scale * self._unit
         slopes[scale > 0] *= of_terms
@@ -74,11 +76,13 @@ class Trainer:
         coefficients, odds = None, np.empty(len(design))
         for fold in range(N_FOLDS):
             held = self._folds == fold
-            fitted = self._is_fitted & ~held
-            coefficients = regress(design[fitted], self._churned[fitted], coefficients)
+            coefficients = self._regress(design, self._is_fitted & ~held, coefficients)
             odds[held] = design[held] @ coefficients
         is_judged = self._is_still_calling if of_still_calling else self._is_fitted
         return np.bincount(self._person, is_judged * losses(odds, self._churned)).astype(float)
+
+    def _regress(self, design: Floats, rows: Bools, start: Floats | None = None) -> Floats:
+        return regress(design[rows], self._churned[rows], self._weights[rows], start)
 
     def _design(self, freedoms: Floats) -> tuple[Floats, Floats]:
         """Scaling a column by its prior deviation turns the regression's unit penalty into that prior.
@@ -91,10 +95,8 @@ class Trainer:
 
 def _knots(values: Floats) -> Floats:
     """Zero, then evenly spaced quantiles of the values that are not zero."""
-    knots = np.zeros(N_KNOTS)
-    if values.any():
-        knots[1:] = np.quantile(values[values > 0], np.arange(1, N_KNOTS) / N_KNOTS)
-    return knots
+    ordered = np.sort(values[values > 0]) if values.any() else values
+    return np.r_[0, ordered[np.arange(1, N_KNOTS) * len(ordered) // N_KNOTS]]
 
 
 def _folds(person: Ints, churned: Bools, rng: np.random.Generator) -> Ints:
