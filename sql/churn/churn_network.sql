@@ -1,22 +1,10 @@
--- One row per case, and at the end of the log per number, with the subscriber's contacts in the two windows before the cut-off.
+-- One row per case, with the subscriber's contacts in the two windows before the cut-off.
 -- What contacts did next is known only of those who are fully logged, so outsiders are in none of those figures.
 -- build: inline per subscriber, reads all of churn_last_calls and subscribers
-with contact_calls as not materialized (
+with contact_calls as (
     select subscriber_id, callee_id as contact_id, day, true as is_made from outgoing
     union all
     select subscriber_id, caller_id as contact_id, day, false as is_made from incoming
-),
-
--- The end of the log has nearly everyone, so it is quicker to take all calls there than to look up the cases.
-seen as (
-    select contact_calls.*, cutoff_id, cutoff, history_start, window_start, half_start, quarter_start
-    from contact_calls, churn_cutoffs
-    where cutoff_id = 0
-    union all
-    select contact_calls.*, cutoff_id, cutoff, history_start, window_start, half_start, quarter_start
-    from contact_calls
-    join churn_cases using (subscriber_id)
-    where cutoff_id > 0
 ),
 
 contacts as materialized (
@@ -30,7 +18,8 @@ contacts as materialized (
         count(if(is_made or day < quarter_start, null, 1)) as n_received_in_quarter,
         max(if(is_made, null, day)) as received_on,
         bool_and(day >= half_start) as is_new
-    from seen
+    from contact_calls
+    join churn_cases using (subscriber_id)
     where day >= history_start and day < cutoff
     group by subscriber_id, cutoff_id, contact_id
 ),

@@ -2,7 +2,7 @@
 -- The model is the one of the last feature set in churn_metrics, refitted with the test cut-off included.
 -- build: table per subscriber
 with active as (
-    select * exclude (cutoff_id, cutoff, role, has_churned), subscriber_id // 4096 as batch
+    select * exclude (cutoff_id, cutoff, role, has_churned), subscriber_id // 16384 as batch
     from churn_measures
     where role = 'score'
 ),
@@ -13,7 +13,7 @@ batches as (
 
 given as (
     select
-        subscriber_id // 4096 as batch,
+        subscriber_id // 16384 as batch,
         attribute as name,
         kind,
         list(subscriber_id) as subscriber_id,

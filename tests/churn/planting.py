@@ -16,8 +16,8 @@ class Planted(NamedTuple):
     left: np.ndarray  # Each person's first day without calls. It may lie after the log.
 
 
-def plant(seed, people=1500, rate=5.0, spread=0.0, hazard=0.01, decline_days=0, days=DAYS):
-    """People call at steady rates a day, and leave with a daily `hazard`, which may be each one's own.
+def plant(seed, people=1500, rate=5.0, spread=0.0, hazard=0.01, decline_days=0, days=DAYS, most=None):
+    """People call at steady rates a day, up to `most`, and leave with a daily `hazard`, maybe their own.
 
     With `decline_days`, a leaver's rate falls in a line to a fifth over so many days before they go.
     """
@@ -26,7 +26,7 @@ def plant(seed, people=1500, rate=5.0, spread=0.0, hazard=0.01, decline_days=0, 
     rates = rate * np.exp(spread * rng.normal(size=(people, 1)))
     days_to_go = left[:, None] - np.arange(days)
     fading = np.interp(days_to_go, [0, decline_days], [0.2, 1]) if decline_days else 1
-    counts = rng.poisson(rates * fading * (days_to_go > 0))
+    counts = rng.poisson(rates * fading * (days_to_go > 0)).clip(0, most)
     caller, day = np.divmod(np.repeat(np.arange(counts.size), counts.ravel()), days)
     callee = (caller + rng.choice([-3, -2, -1, 1, 2, 3], len(caller))) % people
     start = FIRST_DAY + (day * 86400 + rng.integers(8 * 3600, 22 * 3600, len(day))).astype("timedelta64[s]")

@@ -72,8 +72,9 @@ def test_churn_is_skipped_if_too_little_comes_before(build, ended):
 
 
 def test_the_end_of_a_real_study_is_not_churn(build):
-    con = build(shared_path("data/friends_family"), only=["churn_features"])
+    con = build(shared_path("data/friends_family"), only=["churn_sample"])
     [(share, cutoff)] = con.sql(
-        "select avg(has_churned::int), any_value(cutoff) from churn_features where role = 'test'"
+        "select test_churners / n_people, cutoff from internal.churn_sample, internal.churn_cutoffs"
+        " where role = 'test'"
     ).fetchall()
     assert share < 0.2 and cutoff > date(2011, 3, 1)

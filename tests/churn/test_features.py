@@ -4,7 +4,6 @@ import duckdb
 import pytest
 
 import calltide
-from calltide.engine import partitions
 from calltide.udf.churn.features import FEATURES
 from tests.churn.oracle import features_at
 
@@ -72,8 +71,8 @@ def test_features_and_outcomes_match_the_oracle(request, results):
         who
         for (who,) in whole.sql("select subscriber_id from subscribers where not is_fully_logged").fetchall()
     }
-    assert bool(outsiders) == (results == "phones")
     number = dict(whole.execute("select subscriber_id, number from subscribers").fetchall())
+    assert outsiders == {who for who in number if results == "phones" and int(number[who][-3:]) % 3 == 0}
     calls = whole.execute(
         "select caller_id, callee_id, instant, duration_s, day from calls order by call_id"
     ).fetchall()
@@ -148,12 +147,6 @@ def test_a_number_that_later_becomes_a_service_changes_nothing(features, whole):
     assert rows_at(changed, cutoff) == before
 
 
-def test_partitions_and_threads_change_nothing(features, whole, monkeypatch):
-    monkeypatch.setattr(partitions, "MOST_CALLS", 2500)
-    everything = "from churn_features order by all"
-    assert features(threads=2).execute(everything).fetchall() == whole.execute(everything).fetchall()
-
-
 def test_labels_replace_silence(features, whole, tmp_path):
     cutoff = cutoffs(whole)[1][0]
     gone, first_day, last_day, later, *others = sorted(
@@ -174,17 +167,3 @@ def test_labels_replace_silence(features, whole, tmp_path):
     assert {number for number, churned in tested.items() if churned} == {first_day, last_day}
     assert gone not in tested and {later, *others} <= set(tested)
     assert set(dates) & set(scored) == {later}
-
-
-def test_only_owners_of_phone_logs_are_judged(build, tmp_path):
-    rows = [
-        f"{owner},{direction},{other},2024-03-{day:02} 1{hour}:00:00,30\n"
-        for day in range(1, 21)
-        for hour, (owner, direction, other) in enumerate(
-            [("ann", "out", "x"), ("ann", "in", "y"), ("bo", "out", "y")]
-        )
-    ]
-    (tmp_path / "phones.csv").write_text("user,direction,other,timestamp,duration\n" + "".join(rows))
-    con = build(tmp_path / "phones.csv", only=["churn_features"], churn_silent_days=4)
-    judged = con.execute("select distinct number from churn_features join subscribers using (subscriber_id)")
-    assert sorted(judged.fetchall()) == [("ann",), ("bo",)]

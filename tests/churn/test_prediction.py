@@ -18,6 +18,7 @@ from calltide.udf.churn.scoring import score_churn
 from calltide.udf.churn.selection import choose_for_features
 from calltide.udf.churn.study import study_churn
 from tests.churn import trials
+from tests.churn.planting import split, write_columns
 from tests.churn.trials import auc, findings, rpi_gain
 from tests.support import shared_path
 
@@ -46,7 +47,12 @@ def planted(build, planted_log):
 
 @pytest.fixture(scope="module")
 def small_log(simulate):
-    return simulate(subscribers=300, days=40, churn_rate=0.3)
+    return parquet.read_table(simulate(subscribers=300, days=40, churn_rate=0.3))
+
+
+@pytest.fixture(scope="module")
+def small(build, small_log):
+    return build(small_log, only=TABLES, churn_silent_days=10)
 
 
 def test_rpis_beat_the_network_where_churn_spreads_through_them(planted):
@@ -68,7 +74,7 @@ def test_the_demo_shows_what_rpis_add(demo):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_rpis_add_nothing_where_churn_does_not_spread(build, simulate, seed):
-    con = build(simulate(churn_spread=0, seed=seed), only=TABLES)
+    con = build(simulate(churn_spread=0, seed=seed), only=["churn_findings"])
     _, low, high = rpi_gain(con)
     assert low <= 0 <= high
     assert findings(con)["rpi_gain"].startswith("RPIs add nothing")
@@ -96,16 +102,15 @@ def test_the_verdict_follows_the_intervals(planted, auc_gain, precision_gain, ve
 
 
 def test_random_quitters_cannot_be_predicted(build, tmp_path):
-    logs = (trials.random_quitters(tmp_path, seed) for seed in range(4))
-    aucs = [auc(build(log, only=["churn_metrics"], churn_silent_days=8))[0] for log in logs]
-    assert np.mean(aucs) == pytest.approx(0.5, abs=0.045)  # Three standard errors.
+    con = build(trials.random_quitters(tmp_path, 4000), only=["churn_metrics"], churn_silent_days=8)
+    assert auc(con)[0] == pytest.approx(0.5, abs=0.045)  # Three standard errors.
 
 
 def test_true_dates_as_labels_are_predicted_from_rpis(build, planted_log):
     """Those who have left are out of the test, so only the RPIs can tell who will follow."""
     con = build(
         planted_log,
-        only=TABLES,
+        only=["churn_gains"],
         churn_labels=planted_log.with_suffix(".truth") / "churn.csv",
         churn_silent_days=8,
     )
@@ -156,12 +161,10 @@ def test_feature_statistics_are_those_of_the_test_cutoff(planted):
 
 
 def test_scores_foretell_what_happens_after_the_log(build, simulate):
-    whole = build(
-        simulate(subscribers=3000, days=60, churn_spread=0, churn_rate=0.3, cells=0), only=["calls"]
-    )
-    con = build(trials.first_days(whole, 50), only=["churn_scores"], churn_silent_days=10)
-    callers = "select distinct 'p' || caller_id from calls where day - date '2024-01-01' between {} and {}"
-    active, returned = ({who for (who,) in rows(whole, callers.format(day, day + 9))} for day in (40, 50))
+    log = parquet.read_table(simulate(subscribers=3000, days=60, churn_spread=0, churn_rate=0.3, cells=0))
+    before, after = split(log, 50)
+    con = build(before, only=["churn_scores"], churn_silent_days=10)
+    active, returned = (set(calls["caller"].to_pylist()) for calls in (split(before, 40)[1], after))
     scores = dict(rows(con, "select number, score from churn_scores join subscribers using (subscriber_id)"))
     assert scores.keys() == active
     for third in np.array_split(sorted(scores, key=scores.get), 3):
@@ -225,25 +228,21 @@ def test_outcomes_after_the_test_cutoff_do_not_reach_the_judged_models():
     assert predictions(cases.has_churned) == predictions(cases.has_churned ^ ~cases.is_known_at_test)
 
 
-def test_row_order_threads_and_partitions_change_nothing(build, small_log, monkeypatch):
-    log = parquet.read_table(small_log)
-    one = build(log, only=TABLES, churn_silent_days=10)
-    monkeypatch.setattr(partitions, "MOST_CALLS", 3000)
-    other = build(log.take(np.arange(len(log))[::-1]), only=TABLES, churn_silent_days=10, threads=2)
-    for table in "churn_scores", "churn_segments", "churn_campaign", "churn_metrics", "churn_findings":
+def assert_same(one, other):
+    for table in *TABLES, "churn_scores", "churn_segments", "churn_campaign", "churn_metrics":
         assert rows(one, f"from {table} order by all") == rows(other, f"from {table} order by all") != []
 
 
-def test_adding_days_equals_a_rebuild(build, small_log, tmp_path):
-    log = parquet.read_table(small_log)
-    path = calltide.build(
-        log[:-500], tmp_path / "a.duckdb", only=TABLES, churn_silent_days=10, threads=1
-    ).path
-    calltide.add(path, log[-500:], threads=1)
-    added, rebuilt = calltide.connect(path), build(log, only=TABLES, churn_silent_days=10)
-    sql = "from churn_features order by all"
-    assert rows(added, sql) == rows(rebuilt, sql)
-    assert findings(added) == findings(rebuilt)
+def test_row_order_threads_and_partitions_change_nothing(build, small_log, small, monkeypatch):
+    monkeypatch.setattr(partitions, "MOST_CALLS", 3000)
+    assert_same(build(small_log[::-1], only=TABLES, churn_silent_days=10, threads=2), small)
+
+
+def test_adding_days_equals_a_rebuild(small_log, small, tmp_path):
+    path = tmp_path / "a.duckdb"
+    calltide.build(small_log[:-500], path, only=TABLES, churn_silent_days=10, threads=1)
+    calltide.add(path, small_log[-500:], threads=1)
+    assert_same(calltide.connect(path), small)
 
 
 def skip_reason(con):
@@ -252,19 +251,16 @@ def skip_reason(con):
     return findings(con)["churn_verdict"]
 
 
-def test_a_short_log_is_skipped_with_a_setting_that_works(build, small_log):
-    reason = skip_reason(build(small_log, only=[*TABLES, "rpis"]))
-    assert (
-        reason == "Churn was skipped: the log has 40 logged days, and churn_silent_days=30 needs 75."
+def test_a_short_log_is_skipped_with_a_setting_that_works(build, small_log, small):
+    assert skip_reason(build(small_log, only=[*TABLES, "rpis"], churn_silent_days=17)) == (
+        "Churn was skipped: the log has 40 logged days, and churn_silent_days=17 needs 43."
         " Try --set churn_silent_days=10."
     )
-    assert auc(build(small_log, only=TABLES, churn_silent_days=10))[1] > 0.5
+    assert auc(small)[1] > 0.5
 
 
-@pytest.mark.parametrize(("silent_days", "is_enough"), [(16, True), (17, False)])
-def test_the_length_needed_is_exact(build, small_log, silent_days, is_enough):
-    con = build(small_log, only=TABLES, churn_silent_days=silent_days)
-    assert ("logged days" not in findings(con)["churn_verdict"]) == is_enough
+def test_two_and_a_half_windows_are_enough(build, small_log):
+    assert rows(build(small_log, only=["churn_cutoffs"], churn_silent_days=16), "from internal.churn_cutoffs")
 
 
 def test_too_few_churners_are_skipped(build, simulate, tmp_path):
@@ -273,7 +269,7 @@ def test_too_few_churners_are_skipped(build, simulate, tmp_path):
     assert re.search(
         "10 people who churned.* A smaller churn_silent_days", skip_reason(build(log, **options))
     )
-    labels = trials.write_labels(tmp_path / "labels.csv", [("sim-001", 25)])
+    labels = write_columns(tmp_path / "labels.csv", ["sim-001"], date=["2024-01-26"])
     assert "Check the dates in --churn-labels" in skip_reason(build(log, churn_labels=labels, **options))
 
 

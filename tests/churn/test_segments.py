@@ -43,11 +43,9 @@ def test_a_last_day_that_is_logged_in_part_makes_nobody_quiet(build):
 
 
 def test_daily_callers_who_quit_at_random_cannot_be_ranked(study):
-    logs = [study(plant(seed, people=1500, hazard=0.025, days=40).log) for seed in range(3)]
-    found = [still_calling(con) for con in logs]
-    error = np.sqrt(1 / 12 / sum(each.n_churners for each in found))
-    assert np.mean([each.auc for each in found]) == pytest.approx(0.5, abs=3 * error)
-    con, *_ = [con for con, each in zip(logs, found, strict=True) if each.verdict == "chance"]
+    con = study(plant(0, people=4500, hazard=0.025, days=40, most=2).log)
+    found = still_calling(con)
+    assert found.auc == pytest.approx(0.5, abs=3 * np.sqrt(1 / 12 / found.n_churners))
     assert "still calling cannot be ranked" in findings(con)["churn_verdict"]
     assert "campaign" not in findings(con)
     assert con.sql("select min(auc) from churn_metrics").fetchall()[0][0] > 0.85

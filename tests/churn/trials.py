@@ -1,7 +1,6 @@
 """Logs with a known truth, and a plain rival model. Shared by the tests and by bench/churn.py."""
 
 import re
-from datetime import date, timedelta
 
 import duckdb
 import numpy as np
@@ -13,8 +12,8 @@ from sklearn.preprocessing import StandardScaler
 
 import calltide
 from calltide.udf.churn.features import FEATURE_SETS, FEATURES, LEVELS
+from tests.churn.planting import FIRST_DAY
 
-FIRST_DAY = date(2024, 1, 1)
 BASIC_USAGE = ["days_silent", "calls", "calls_lately", "active_days", "calls_received"]
 ALL_USAGE = [
     name for name, level in zip(FEATURES, LEVELS, strict=True) if level <= FEATURE_SETS.index("usage")
@@ -22,7 +21,7 @@ ALL_USAGE = [
 USAGE_BUT_RHYTHM = [name for name in ALL_USAGE if FEATURES[name].block != "rhythm"]
 
 
-def random_quitters(folder, seed, subscribers=1000, window=8):
+def random_quitters(folder, subscribers, seed=0, window=8):
     """Four windows of calls. A tenth of the callers, drawn blindly, stop at each of the last two cut-offs.
 
     They stop exactly then, since a silence that began before a cut-off is fair evidence.
@@ -35,18 +34,10 @@ def random_quitters(folder, seed, subscribers=1000, window=8):
     con.read_parquet(str(path)).to_view("log")
     numbers = con.sql("select distinct caller from log order by 1").fetchnumpy()["caller"]
     windows = np.random.default_rng(seed).choice([2, 3, 4], len(numbers), p=[0.1, 0.1, 0.8])
-    con.register(
-        "ends", pa.table({"caller": numbers, "ends_on": np.datetime64(FIRST_DAY) + window * windows})
-    )
+    con.register("ends", pa.table({"caller": numbers, "ends_on": FIRST_DAY + window * windows}))
     return con.sql(
         "select log.* from log join ends using (caller) where start < ends_on + interval 4 hours"
     ).to_arrow_table()
-
-
-def write_labels(path, days_by_number):
-    rows = [f"{number},{FIRST_DAY + timedelta(int(day))}\n" for number, day in days_by_number]
-    path.write_text("number,date\n" + "".join(rows))
-    return path
 
 
 def first_days(con, n_days):
