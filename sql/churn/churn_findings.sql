@@ -91,7 +91,7 @@ sentences as (
         n_at_random, n_at_random_low, n_at_random_high,
         case
             when still_calling_verdict = 'habit' then ', but largely because they seldom call: they may be no likelier to leave'
-            when n_labels = 0 then format(', though habit alone would pick {:,.0f}, and only the lead over that is a warning of leaving', n_by_habit)
+            when n_labels = 0 then format(', though picking by habit alone would find {:,.0f}, and only the lead over that is a warning of leaving', n_by_habit)
             else ''
         end
     )

@@ -6,7 +6,7 @@ select
     cutoff,
     role,
     has_churned,
-    if(is_gone_quiet, 'gone_quiet', 'still_calling') as segment,
+    case when is_gone_quiet then 'gone_quiet' else 'still_calling' end as segment,
     cast(days_silent as integer) as days_silent,
     cast(calls as integer) as calls,
     cast(calls_in_quarter as integer) as calls_lately,

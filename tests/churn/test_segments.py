@@ -115,7 +115,7 @@ def test_the_campaign_foretells_what_happens_after_the_log(declined, declining):
     leaves = dict(zip(declining.numbers, (declining.left >= 50) & (declining.left < 60), strict=True))
     leavers = np.array([leaves[who] for (who,) in ranked])
     assert 0 < top.n_expected - top.n_by_habit < leavers[:100].sum() - 100 * leavers.mean()
-    assert "habit alone would pick" in findings(declined)["campaign"]
+    assert "picking by habit alone would find" in findings(declined)["campaign"]
 
 
 def test_the_segments_add_up(declined):
