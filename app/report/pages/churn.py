@@ -1,5 +1,7 @@
 """Who is at risk among those still calling, how far that can be believed, and what helps to predict it."""
 
+import pandas as pd
+
 from calltide.report import charts
 from calltide.report.blocks import Blocks, Chart, Page, Section, findings, lead, listing, pictures, tables
 from calltide.report.charts import BLUE, GREY
@@ -47,6 +49,22 @@ def campaign_chart(results: Results) -> Chart:
     )
 
 
+def dots_by_set(frame: pd.DataFrame, column: str, by: str, colours: dict[str, str]) -> list[charts.Spec]:
+    """A series for each value of `by`, with a dot and its interval at each feature set."""
+    names = {name: look[0] for name, look in FEATURE_SETS.items()} | {"warning": "All, among like habits"}
+    return [
+        charts.dots(
+            [names[name] for name in own.feature_set],
+            own[column],
+            words(value),
+            colour,
+            9,
+            error_y=charts.whiskers(own[column], own[f"{column}_low"], own[f"{column}_high"]),
+        )
+        for value, own, colour in charts.series(frame, by, colours)
+    ]
+
+
 def segment_chart(results: Results) -> Chart:
     rows = results.rows("""
         select * exclude (position)
@@ -59,18 +77,7 @@ def segment_chart(results: Results) -> Chart:
         where auc is not null
         order by segment desc, position
     """)
-    names = FEATURE_SETS | {"warning": ("All, among like habits", BLUE)}
-    traces = [
-        charts.dots(
-            [names[name][0] for name in own.feature_set],
-            own.auc,
-            words(segment),
-            colour,
-            9,
-            error_y=charts.whiskers(own.auc, own.auc_low, own.auc_high),
-        )
-        for segment, own, colour in charts.series(rows.frame, "segment", SEGMENTS)
-    ]
+    traces = dots_by_set(rows.frame, "auc", "segment", SEGMENTS)
     return Chart(
         "How well each segment is ranked",
         "The chance that a churner scores above someone who stays, with 95% intervals. Guessing gives 0.5,"
@@ -139,17 +146,7 @@ def gain_chart(results: Results) -> Chart:
         where metric in ('auc', 'average_precision')
         order by position, metric
     """)
-    traces = [
-        charts.dots(
-            [FEATURE_SETS[name][0] for name in gains.feature_set],
-            gains.gain,
-            words(metric),
-            colour,
-            9,
-            error_y=charts.whiskers(gains.gain, gains.gain_low, gains.gain_high),
-        )
-        for metric, gains, colour in charts.series(rows.frame, "metric", METRICS)
-    ]
+    traces = dots_by_set(rows.frame, "gain", "metric", METRICS)
     return Chart(
         "What each set of features adds",
         "Each step's gain over the one before. A 95% interval that covers zero shows no gain.",
