@@ -1,12 +1,14 @@
 from itertools import count
 from types import SimpleNamespace
 
-import duckdb
 import pytest
 
+from calltide.database.session import open_session
+from calltide.readers import staging
 from calltide.readers.numbers import canonical_numbers
 from calltide.readers.options import ReadOptions
 from calltide.readers.owners import Stored
+from calltide.readers.samples import Samples
 from calltide.readers.sources import expand
 from calltide.readers.staging import parsed_rows, stage_all
 
@@ -24,13 +26,21 @@ def write(tmp_path):
 
 @pytest.fixture(scope="session")
 def con():
-    return duckdb.connect(config={"threads": 1})
+    return open_session(threads=1)
+
+
+@pytest.fixture(scope="session")
+def samples(con):
+    return Samples(con)
 
 
 @pytest.fixture
-def read(con, write, tmp_path_factory):
+def read(con, samples, write, tmp_path_factory, monkeypatch):
     """Parse a file's content, or any input. `calls` are (caller, callee, local start, duration) tuples."""
     numbers = count()
+    # One database, and what it has said of samples, serve all the tests.
+    monkeypatch.setattr(staging, "open_session", lambda threads: con.cursor())
+    monkeypatch.setattr(staging, "Samples", lambda _: samples)
 
     def read(source, earlier=(), usual=None, **given):
         if isinstance(source, str | bytes):
@@ -46,10 +56,8 @@ def read(con, write, tmp_path_factory):
             usual and ReadOptions(**usual),
         )
         con.execute(f"create or replace table parsed as {parsed_rows(staged)}")
-        con.execute(
-            "create or replace table s as select distinct unnest([caller, callee]) as spelling from parsed"
-        )
-        table = canonical_numbers(con, "s", options)
+        spellings = "(select distinct unnest([caller, callee]) as spelling from parsed)"
+        table = canonical_numbers(con, spellings, options)
         cursor = con.execute(f"""
             select parsed.* replace (a.number as caller, b.number as callee)
             from parsed left join {table} a on a.spelling = caller left join {table} b on b.spelling = callee
@@ -62,6 +70,7 @@ def read(con, write, tmp_path_factory):
             calls=[(r.caller, r.callee, str(r.started_at), r.duration_s) for r in rows if not r.reason],
             excluded=[(r.line, r.reason) for r in rows if r.reason],
             staged=staged[0],
+            files=staged,
             folder=folder,
         )
 

@@ -48,13 +48,12 @@ OFFSETS = [
 ]
 
 
-def test_a_spelling_reads_the_same_as_the_usual_one_and_as_a_stray_one(read):
+def test_a_spelling_reads_the_same_as_the_usual_one_and_as_a_stray_one(read, write):
     texts = WALL_CLOCK + OFFSETS
     rows = read(log(*["2024.05.01 00:00:01"] * 300, *texts)).rows[300:]
-    for text in texts:
-        alone = read(log(text))
-        assert alone.staged.has_local_time
-        rows += alone.rows
+    alone = read([write(log(text), f"{n:02}") for n, text in enumerate(texts)])
+    assert all(file.has_local_time for file in alone.files)
+    rows += alone.rows
     for text, row in zip(texts * 2, rows, strict=True):
         assert row.started_at == datetime(2024, 5, 21, 13, 5), text
         assert row.instant == datetime(2024, 5, 21, 17 if text in OFFSETS else 13, 5), text
