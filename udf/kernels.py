@@ -7,13 +7,16 @@ file, named by a hash of all that its code depends on.
 
 import ast
 import hashlib
+import os
 import pickle
 import sys
+import time
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
+from subprocess import Popen
 from typing import Any
 
 import llvmlite
@@ -28,6 +31,7 @@ from platformdirs import user_cache_path
 from calltide.udf.linking import UnitCompiler, load_unit
 
 VERSIONS = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__, np.__version__
+COMPILERS: dict[str, Popen[bytes]] = {}  # Other processes whose work is worth waiting for, by package.
 
 
 @cache
@@ -45,6 +49,10 @@ def source_hash(module: str) -> str:
     return hashlib.sha256(source + "".join(map(source_hash, ours)).encode()).hexdigest()
 
 
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
+
+
 def cache_folder() -> Path:
     """Under NUMBA_CACHE_DIR if that is set, and else in the user's cache folder."""
     chosen = numba.config.CACHE_DIR
@@ -56,16 +64,23 @@ class KernelCache(NullCache):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.name = f"{function.__module__}.{function.__qualname__}"
-        self.source = source_hash(function.__module__)
+        self.stem = _digest(self.name, source_hash(function.__module__), VERSIONS)
 
     def path(self, signature: Any, codegen: Any) -> Path:
-        key = repr((self.name, self.source, VERSIONS, codegen.magic_tuple(), str(signature)))
-        return cache_folder() / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.kernel"
+        return cache_folder() / f"{self.stem}-{_digest(codegen.magic_tuple(), str(signature))}.kernel"
+
+    def is_empty_and_writable(self) -> bool:
+        cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        return os.access(cache_folder(), os.W_OK) and not any(cache_folder().glob(f"{self.stem}-*.kernel"))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
         try:
-            needs, parts = pickle.loads(self.path(signature, context.codegen()).read_bytes())
+            path = self.path(signature, context.codegen())
+            for package, process in list(COMPILERS.items()):
+                while self.name.startswith(package) and process.poll() is None and not path.exists():
+                    time.sleep(0.01)
+            needs, parts = pickle.loads(path.read_bytes())
         except (OSError, RuntimeError, EOFError, pickle.UnpicklingError):  # RuntimeError: there is no home.
             return None
         for saved in needs:

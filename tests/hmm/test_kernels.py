@@ -99,3 +99,21 @@ def test_a_host_programs_own_code_is_cached_as_numba_does_it(toy):
     (toy / "host.py").write_text("import numba, toy.main\nnumba.njit(cache=True)(lambda: 1)()\n")
     start(toy, "import host", NUMBA_CACHE_DIR="").communicate()
     assert list(toy.glob("__pycache__/host.*.nbi"))
+
+
+AHEAD = """
+from calltide.udf.ahead import compiling_ahead
+from calltide.udf import load
+from calltide.udf.hmm.two_states import maximise
+from calltide.udf.kernels import COMPILERS
+
+with compiling_ahead(["fit_threshold"]):
+    assert not COMPILERS
+with compiling_ahead(["fit_likelihood"]):
+    load("fit_likelihood")([10.0, 20, 40, 3000, 9000] * 20)
+print(len(COMPILERS), len(maximise.stats.cache_hits), None in [each.poll() for each in COMPILERS.values()])
+"""
+
+
+def test_a_second_process_compiles_once_for_a_build_that_needs_it_and_ends_with_it(toy):
+    assert [start(toy, AHEAD).communicate()[0] for _ in range(2)] == ["1 1 False\n", "0 1 False\n"]
