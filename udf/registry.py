@@ -19,7 +19,11 @@ ARRAYS: dict[Any, pa.DataType] = {
     Bools: pa.bool_(),
 }
 
-RowMap = Callable[[Callable[..., Any], list[tuple[Any, ...]]], Iterable[Any]]
+RowMap = Callable[[Callable[..., Any], list[Any]], Iterable[Any]]
+FEWEST_SHARES, LARGEST_SHARE = (
+    64,
+    16,
+)  # Of a batch's rows. To hand one to a thread costs as much as a quick row.
 
 
 def is_optional(hint: Any) -> bool:
@@ -70,15 +74,18 @@ def vectorise(function: Callable[..., Any], map_rows: RowMap) -> Callable[..., p
     result_type = arrow_type(hints.pop("return"))
     needed = [position for position, hint in enumerate(hints.values()) if not is_optional(hint)]
 
-    def on_row(row: tuple[Any, ...]) -> Any:
-        return None if any(row[position] is None for position in needed) else function(*row)
+    def on_rows(rows: list[tuple[Any, ...]]) -> list[Any]:
+        return [None if any(row[position] is None for position in needed) else function(*row) for row in rows]
 
     def on_batch(*columns: pa.ChunkedArray) -> pa.Array:
         values = [
             [row for chunk in column.chunks for row in from_arrow(chunk, hint)]
             for column, hint in zip(columns, hints.values(), strict=True)
         ]
-        results = list(map_rows(on_row, list(zip(*values, strict=True))))
+        rows = list(zip(*values, strict=True))
+        size = min(len(rows) // FEWEST_SHARES + 1, LARGEST_SHARE)
+        shares = map_rows(on_rows, [rows[start : start + size] for start in range(0, len(rows), size)])
+        results = [result for share in shares for result in share]
         return pa.array(results, result_type, from_pandas=True)
 
     on_batch.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
