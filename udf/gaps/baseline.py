@@ -25,7 +25,11 @@ def fit_weibull(ticks: Floats) -> tuple[float, float]:
     for k, quantile in enumerate(stand_ins):
         logs[n + k] = math.log(quantile / 2)
     logs, zeros_each = logs[: n + len(stand_ins)], (len(ticks) - n) / len(QUANTILES)
-    top, shape, log_scale = logs.max(), min(1.28 / (logs.std() + 1e-9), 50.0), 0.0
+    top, added, squares = -math.inf, 0.0, 0.0
+    for value in logs:
+        top, added, squares = max(top, value), added + value, squares + value * value
+    deviation = math.sqrt(abs(squares / len(logs) - (added / len(logs)) ** 2))
+    shape, log_scale = min(1.28 / (deviation + 1e-9), 50.0), 0.0
     for iteration in range(50):
         mean = mass = first = second = 0.0
         for i in range(len(logs)):

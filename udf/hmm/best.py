@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from calltide.udf.gaps.area import area_grid
-from calltide.udf.hmm.em import fit_from
+from calltide.udf.hmm.em import TOLERANCE, fit_from
 from calltide.udf.hmm.emissions import FAMILY, LOCATION, LOG_NORMAL, MOVES, SHAPE
 from calltide.udf.hmm.marginal import model_survival, state_shares
 from calltide.udf.hmm.model import Fitted, Record, State, describe, recorded
@@ -24,7 +24,6 @@ PEAK_COST = 3.0  # Nats that a peak must add to the log-likelihood, if other sta
 PEAK_WIDTHS = np.array([[1], [3], [6], [12]])  # In steps of the area's grid.
 POOLING_PER_STATE = 10.0
 GAPS_PER_STATE = 10
-TOLERANCE = 0.03
 
 
 class BestFit(NamedTuple):

@@ -16,6 +16,7 @@ from calltide.udf.kernels import float_kernel, helper, shared_allocator
 from calltide.udf.types import Floats, Ints
 
 MAX_STEPS = 600
+TOLERANCE = 0.03  # For `best`. A looser fit would leave the areas of its replicas too large.
 MOST_MOMENTUM = 0.95
 SLOW, HOPELESS = 0.3, 4.0  # A run whose steps are this short is given up if it is so many nats behind.
 LEAST_LOCATION = -6.0  # A state of gaps that are all but always recorded as zero.

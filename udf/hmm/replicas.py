@@ -6,7 +6,7 @@ import numpy as np
 
 from calltide.udf.gaps.area import area_between
 from calltide.udf.gaps.process import N_MOMENTS
-from calltide.udf.hmm.em import mix, run_em
+from calltide.udf.hmm.em import TOLERANCE, mix, run_em
 from calltide.udf.hmm.emissions import EXPONENTIAL, FAMILY, LOCATION, LOG_NORMAL, MOVES, SHAPE
 from calltide.udf.hmm.forward_backward import RUN_IN, forward_backward, long_run_in
 from calltide.udf.hmm.marginal import balance, model_survival
@@ -26,7 +26,7 @@ from calltide.udf.simd import WIDTH, Vector, exp, floor, if_less, load, log, spl
 from calltide.udf.types import Float32s, Floats, Ints
 
 DRAWS_PER_GAP = 4
-TOLERANCE = 0.06  # A replica's fit starts at the truth. Closer ones would lower its area by under 1%.
+UNPOOLED_TOLERANCE = 0.1  # Two states lie far apart, so EM is close as soon as its steps are short.
 
 
 @helper
@@ -75,9 +75,10 @@ def draw(trellis: Trellis, model: Floats, key: int) -> None:
     gaps, states = trellis.gaps, trellis.scratch
     steps, size = len(gaps), len(gaps) * WIDTH
     draw_states(trellis, model, key)
-    scales = trellis.sums[:, 0]
+    scales, has_log_normal = trellis.sums[:, 0], False
     for j in range(len(scales)):
         scales[j] = math.exp(model[j, LOCATION if model[j, FAMILY] == EXPONENTIAL else SHAPE])
+        has_log_normal |= model[j, FAMILY] == LOG_NORMAL
     clock = uniform(key + 3 * size)
     for t in range(steps):
         state, family, start, scale = load(states, t, 0), splat(0), splat(0), splat(0)
@@ -85,9 +86,11 @@ def draw(trellis: Trellis, model: Floats, key: int) -> None:
             family, scale = if_less(state, j, family, model[j, FAMILY]), if_less(state, j, scale, scales[j])
             start = if_less(state, j, start, model[j, SHAPE if model[j, FAMILY] == EXPONENTIAL else LOCATION])
         exponential = 0 - log(uniform(key + size + t * WIDTH))
-        log_gap = start + scale * to_normal(exponential, uniform(key + 2 * size + t * WIDTH))
-        log_normal = exp(if_less(log_gap, -60, -60, log_gap))
-        clock += if_less(family, LOG_NORMAL, start + scale * exponential, log_normal)
+        gap = start + scale * exponential
+        if has_log_normal:
+            log_gap = start + scale * to_normal(exponential, uniform(key + 2 * size + t * WIDTH))
+            gap = if_less(family, LOG_NORMAL, gap, exp(if_less(log_gap, -60, -60, log_gap)))
+        clock += gap
         store(gaps, t, EXCESS, if_less(load(gaps, t, EXCESS), 0, -1, floor(clock)))
         clock = clock - floor(clock)
 
@@ -129,7 +132,7 @@ def replica_statistics(
         draw(trellis, model, own_key)
         settle(trellis, 0.0)
         mix(model, model, 0.0, refit)
-        run_em(trellis, refit, pooling, TOLERANCE, -math.inf)
+        run_em(trellis, refit, pooling, TOLERANCE if pooling else UNPOOLED_TOLERANCE, -math.inf)
         if pooling > 0:
             balance(refit, day_sizes, trellis.counts)
         n = count_from(trellis, 0.0)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from calltide.udf.gaps.area import Sampler, Verdict
-from calltide.udf.kernels import float_kernel, helper
+from calltide.udf.kernels import brief_kernel, float_kernel, helper
 from calltide.udf.simd import WIDTH, exp_minus, floor, if_less, log, read, splat, total, uniform, write
 from calltide.udf.threshold.chain import day_openers, draw_states
 from calltide.udf.threshold.fit import ThresholdFit
@@ -19,6 +19,7 @@ from calltide.udf.types import Bools, Float32s, Floats, Ints
 
 FEWEST_VALUES = 5
 NO_CUT = 1e30
+LANES = np.arange(WIDTH, dtype=np.float32)
 
 
 class Hypothesis(NamedTuple):
@@ -30,7 +31,7 @@ class Hypothesis(NamedTuple):
     reason: str | None = None
 
 
-@float_kernel
+@brief_kernel
 def _run_distances(states: Float32s, openers: Float32s) -> Floats:
     """For low and for high runs (rows): their number, and the distance from the fitted geometric law."""
     n = len(openers) - WIDTH
@@ -78,43 +79,46 @@ def _geometric_rate(mean: float, cells: float) -> float:
     return high
 
 
-@float_kernel
-def _gap_distances(ordered: Float32s, n: int, cells: float) -> tuple[Floats, float]:
-    """Each sorted row's distance from its fitted geometric law, and the last one's rate. Rows are padded."""
-    distances, lanes, rate = np.empty(len(ordered)), np.empty(WIDTH, np.float32), 0.0
-    for i in range(WIDTH):
-        lanes[i] = i
-    lane = read(lanes, 0)
-    for r in range(len(ordered)):
-        row, added, worst = ordered[r], splat(0), splat(0)
-        for start in range(0, n, WIDTH):
-            added += if_less(lane, n - start, read(row, start), 0)
-        rate = _geometric_rate(total(added) / n, cells)
-        scale, step = n / math.expm1(-rate * cells), math.expm1(-rate)
-        for start in range(0, n, WIDTH):
-            fall = exp_minus(read(row, start) * -rate, 1.0)
-            under = fall * scale - (lane + start)  # n P(K < k), less the values before this one.
-            over = 1 - under - (1 + fall) * (step * scale)
-            apart = if_less(lane, n - start, if_less(under, over, over, under), 0)
-            worst = if_less(worst, apart, apart, worst)
-        write(lanes, 0, worst)
-        distances[r] = 0
-        for i in range(WIDTH):
-            distances[r] = max(distances[r], lanes[i] / n)
-    return distances, rate
+@brief_kernel
+def _gap_distance(ordered: Float32s, cells: float) -> tuple[float, float]:
+    """The distance of sorted values from their fitted geometric law, and its rate. They end in padding."""
+    n, lane, added, worst = len(ordered) - WIDTH, read(LANES, 0), splat(0), splat(0)
+    for start in range(0, n, WIDTH):
+        added += if_less(lane, n - start, read(ordered, start), 0)
+    rate = _geometric_rate(total(added) / n, cells)
+    scale, step = n / math.expm1(-rate * cells), math.expm1(-rate)
+    for start in range(0, n, WIDTH):
+        fall = exp_minus(read(ordered, start) * -rate, 1.0)
+        under = fall * scale - (lane + start)  # n P(K < k), less the values before this one.
+        over = 1 - under - (1 + fall) * (step * scale)
+        apart = if_less(lane, n - start, if_less(under, over, over, under), 0)
+        worst = if_less(worst, apart, apart, worst)
+    write(ordered, n, worst)
+    distance = 0.0
+    for i in range(n, n + WIDTH):
+        distance = max(distance, ordered[i] / n)
+    return distance, rate
 
 
 @float_kernel
-def _draw_geometric(rows: Float32s, n: int, rate: float, cells: float, key: int) -> None:
-    """Start each row with `n` draws, and pad it with infinity."""
-    mass = -math.expm1(-rate * cells)
-    for r in range(len(rows)):
-        row = rows[r]
+def _replica_gaps(count: int, key: int, n: int, rate: float, cells: float) -> Floats:
+    """The distances of `count` samples of `n` values, each drawn in order.
+
+    Sorted uniform numbers are the running sums of n + 1 exponential ones, as shares of their total.
+    """
+    distances, row, mass = np.empty(count), np.zeros(n + WIDTH, np.float32), -math.expm1(-rate * cells)
+    for r in range(count):
+        for start in range(0, n + 1, WIDTH):
+            write(row, start, 0 - log(uniform(key + r * len(row) + start)))
+        added = 0.0
+        for i in range(n, -1, -1):
+            added += row[i]
+            row[i] = added
         for start in range(0, n, WIDTH):
-            ticks = floor(log(1 - mass * uniform(key + r * len(row) + start)) * (-1 / rate))
+            ticks = floor(log(1 - mass + read(row, start + 1) * (mass / added)) * (-1 / rate))
             write(row, start, if_less(ticks, cells - 1, ticks, cells - 1))
-        for i in range(n, len(row)):
-            row[i] = np.inf
+        distances[r] = _gap_distance(row, cells)[0]
+    return distances
 
 
 def _outcome(name: str, n_values: int, test: Callable[[], Verdict]) -> Hypothesis:
@@ -150,17 +154,14 @@ def _test_gaps(name: str, ticks: Floats, cells: float, sampler: Sampler) -> Hypo
     """Whether sorted whole `ticks` follow a geometric law on 0 .. cells - 1."""
     if cells < 3:
         return Hypothesis(name, len(ticks), reason="the threshold is under 3 ticks of the clock")
-    n, padded = len(ticks), np.zeros((1, len(ticks) + WIDTH), np.float32)
-    padded[0, :n] = ticks
-    distances, rate = _gap_distances(padded, n, cells)
+    n, padded = len(ticks), np.zeros(len(ticks) + WIDTH, np.float32)
+    padded[:n] = ticks
+    distance, rate = _gap_distance(padded, cells)
 
     def draw(count: int, key: int) -> Floats:
-        rows = np.empty((count, n + WIDTH), np.float32)
-        _draw_geometric(rows, n, rate, cells, key)
-        rows.sort()
-        return _gap_distances(rows, n, cells)[0]
+        return _replica_gaps(count, key, n, rate, cells)
 
-    return _outcome(name, n, lambda: sampler.test(name, distances[0], draw, n, two_tailed=False))
+    return _outcome(name, n, lambda: sampler.test(name, distance, draw, 1, two_tailed=False))
 
 
 def untested(reason: str) -> list[Hypothesis]:
