@@ -24,7 +24,7 @@ from calltide.readers.text import Arrow, Row
 from calltide.readers.vocabulary import COMMENT
 
 _HEAD_ROWS, _HEAD_RECORDS = 250, 1000  # The keys of JSON are those of its first records.
-_BLOCK_CHARACTERS, _BLOCK_ROWS = 1 << 21, 50_000
+_BLOCK_CHARACTERS, _BLOCK_ROWS = 1 << 20, 50_000
 _DAMAGE = (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.NotImplementedException)
 _JSON = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)  # Digits stay as written.
 
