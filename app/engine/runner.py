@@ -18,6 +18,7 @@ from calltide.engine.progress import Progress
 from calltide.engine.sql_files import Step
 from calltide.engine.tasks import Task
 from calltide.errors import CalltideError, StoppedError
+from calltide.udf.ahead import compiling_ahead
 
 
 class Runner:
@@ -60,11 +61,13 @@ class Runner:
             raise StoppedError(complaint) if can_resume else CalltideError(complaint)
 
     def run_all(self, plan: list[Step]) -> None:
-        for position, each in enumerate(plan, 1):
-            self.run(each)
-            for name in sorted(self.held):
-                if not any(name in views_under(later.name) for later in plan[position:]):
-                    self.release(name)
+        has_spare_core = value(self.con, "select current_setting('threads') > 1")
+        with compiling_ahead(name for each in plan for name in each.udfs if has_spare_core):
+            for position, each in enumerate(plan, 1):
+                self.run(each)
+                for name in sorted(self.held):
+                    if not any(name in views_under(later.name) for later in plan[position:]):
+                        self.release(name)
         self.journal.save()
 
     def run(self, step: Step) -> None:
