@@ -18,7 +18,8 @@ from calltide.udf.types import Floats, Ints
 MAX_STEPS = 600
 TOLERANCE = 0.03  # For `best`. A looser fit would leave the areas of its replicas too large.
 MOST_MOMENTUM = 0.95
-SLOW, HOPELESS = 0.3, 4.0  # A run whose steps are this short is given up if it is so many nats behind.
+# A run with steps this short is given up if it is so many nats behind. At 4, the area test rejects too often.
+SLOW, HOPELESS = 0.3, 8.0
 LEAST_LOCATION = -6.0  # A state of gaps that are all but always recorded as zero.
 SLIGHT = 1e-3  # A weight that keeps an unused state's or move's estimates finite.
 SIMILAR = 1.5  # States this far apart in ln d still lend each other their moves.
