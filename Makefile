@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/calltide demo
 
 test: .venv/installed-test
-	$(BIN)/pytest --numprocesses auto --dist loadfile
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 
 bench: .venv/installed-test
 	$(BIN)/python -m bench

@@ -161,6 +161,7 @@ def stop(signal_number: int, frame: object) -> None:
 
 def main() -> None:
     gc.set_threshold(100_000)  # By default, a third of the time of loading the libraries goes to collecting.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Rows have their own threads. Its idle ones spin.
     options = vars(make_parser().parse_args())
     if options["command"] in ("build", "add"):
         signal.signal(signal.SIGINT, stop)

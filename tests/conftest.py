@@ -1,3 +1,4 @@
+import gc
 from itertools import count
 from unittest import mock
 
@@ -7,6 +8,8 @@ import calltide
 from calltide.database.store import open_results
 from calltide.engine import runner
 from tests.support import log_table
+
+gc.set_threshold(100_000)  # As the command does.
 
 
 @pytest.fixture(scope="session")
