@@ -64,6 +64,12 @@ def views_under(name: str) -> frozenset[str]:
     return frozenset(views).union(*map(views_under, views))
 
 
+def is_read_by_subscriber(daily: Step) -> bool:
+    """Whether a step that is made by ranges of days is cut into ranges of subscribers later."""
+    readers = (each for each in all_steps().values() if daily.name in each.sliced_inputs)
+    return daily.key == "day" and any(each.key == "subscriber_id" for each in readers)
+
+
 def narrowed(union: Step, built: set[str]) -> Step:
     absent = union.sliced_inputs - built
     branches = [

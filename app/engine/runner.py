@@ -13,12 +13,14 @@ from calltide.engine.catalog import add_comments, define
 from calltide.engine.changes import EVERY_KEY, Changes, Keys, among
 from calltide.engine.journal import DONE, Journal
 from calltide.engine.partitions import WHOLE, Partitioner, query_for
-from calltide.engine.planning import views_under
+from calltide.engine.planning import is_read_by_subscriber, views_under
 from calltide.engine.progress import Progress
 from calltide.engine.sql_files import Step
 from calltide.engine.tasks import Task
 from calltide.errors import CalltideError, StoppedError
 from calltide.udf.ahead import compiling_ahead
+
+SORT_FROM_RANGES = 4
 
 
 class Runner:
@@ -130,8 +132,11 @@ class Runner:
         self.con.execute(
             f"drop view if exists {name}; create temp table {name} as from ({view.sql}\n) limit 0"
         )
+        # Or else each range of subscribers would read back all the days from the disk.
+        is_sorted = len(parts) >= SORT_FROM_RANGES and is_read_by_subscriber(view)
         for part in parts:
-            self.con.execute(f"insert into {name} {query_for(self.con, view, part, self.held)}")
+            rows = f"from ({query_for(self.con, view, part, self.held)}\n)"
+            self.con.execute(f"insert into {name} {rows} {'order by subscriber_id' * is_sorted}")
 
     def release(self, name: str) -> None:
         self.con.execute(f"drop table temp.main.{identifier(name)}")

@@ -1,9 +1,10 @@
 -- One row per subscriber with a known cell. Each half hour of the clock counts once, for its commonest cell. Home is the
 -- cell with the most half hours at night. Of equals, the first seen wins.
--- build: inline per subscriber
+-- own names some rows of interactions.
+-- build: inline table macro(own)
 with seen as (
     select subscriber_id, time_bucket(interval 30 minutes, started_at) as half_hour, cell, count(*) as n, min(instant) as first_at
-    from interactions
+    from query_table(own)
     where cell is not null
     group by subscriber_id, half_hour, cell
 ),

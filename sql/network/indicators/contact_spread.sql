@@ -1,5 +1,6 @@
 -- One row per subscriber and kind, calls or texts: how they are spread over contacts.
--- build: inline per subscriber
+-- own names some rows of interactions.
+-- build: inline table macro(own)
 with per_contact as (
     select
         subscriber_id,
@@ -7,7 +8,7 @@ with per_contact as (
         count(*) as n_with,
         count_if(is_out)::bigint as n_to,
         sum((duration_s * 1000)::bigint)::bigint as talk_ms
-    from interactions
+    from query_table(own)
     group by subscriber_id, is_text, contact_key
 ),
 

@@ -2,14 +2,16 @@
 -- in both directions and over the whole period, whatever the setting kinds is. A count is 0, and anything else NULL, where
 -- there is nothing to measure. Deviations divide by n.
 -- build: table per subscriber
-with dates as (
+with own as materialized (from interactions),
+
+dates as (
     select subscriber_id, count(distinct started_at::date) as active_days
-    from interactions
+    from own
     group by subscriber_id
 ),
 
 kinds as materialized (
-    from contact_spread join kind_timing using (subscriber_id, is_text)
+    from contact_spread('own') join kind_timing('own') using (subscriber_id, is_text)
 )
 
 select
@@ -60,6 +62,6 @@ select
 from dates
 left join (from kinds where not is_text) as calling using (subscriber_id)
 left join (from kinds where is_text) as texting using (subscriber_id)
-left join conversation_counts using (subscriber_id)
-left join cell_spread using (subscriber_id)
+left join conversation_counts('own') using (subscriber_id)
+left join cell_spread('own') using (subscriber_id)
 order by subscriber_id

@@ -1,8 +1,9 @@
 -- One row per subscriber and kind, calls or texts: when they happen and how long they last.
--- build: inline per subscriber
+-- own names some rows of interactions.
+-- build: inline table macro(own)
 with spaced as (
     select *, epoch(instant - lag(instant) over (partition by subscriber_id, is_text order by instant)) as interval_s
-    from interactions
+    from query_table(own)
 )
 
 select
