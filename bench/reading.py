@@ -1,4 +1,4 @@
-"""Reading a clean file into `calls`, against a bare CREATE TABLE AS, and an untidy file against it."""
+"""Reading a clean file into `calls`, against release 0.1.1 and a bare copy; and an untidy one."""
 
 import shutil
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bench.harness import WORK, Result, Run, build, python
 from bench.logs import as_csv, log
+from bench.release import released_build
 
 BARE = """
 import duckdb, sys
@@ -41,6 +42,9 @@ def run() -> Iterator[Result]:
     paths = [as_csv(log(2_000_000)), untidy(as_csv(log(2_000_000)))]
     tries = [(build(paths[0], "--only", "calls"), build(paths[1], "--only", "calls")) for _ in range(3)]
     yield compare("A title, a blank line and a footer", tries, 1.3)
+    for path in (paths[0], log(2_000_000)):
+        tries = [(released_build(path, "--only", "calls"), build(path, "--only", "calls")) for _ in range(3)]
+        yield compare(f"{path.suffix[1:]} against 0.1.1", tries, 1)
     for calls in (2_000_000, 20_000_000):
         for path in (as_csv(log(calls)), log(calls)):
             tries = [(copy_bare(path), build(path, "--only", "calls")) for _ in range(3)]

@@ -8,12 +8,13 @@ from tempfile import TemporaryDirectory
 
 import duckdb
 
-from bench.harness import WORK, Result, build, python
+from bench.harness import WORK, Result, Run, build, python
 from bench.logs import simulated
 
 COMMIT = "e5a0aeb"
 ROOT = Path(__file__).parents[1]
 SAMPLE = ROOT / "data" / "sample.csv"
+OLD_FILE, NEW_FILE = WORK / "released.duckdb", WORK / "scratch.duckdb"
 # These say more than they did, from tables that are new.
 WIDENED = ("_findings", "unusual_callers")
 
@@ -25,6 +26,12 @@ def released_python() -> Path:
         packages = [f"git+{ROOT.as_uri()}@{COMMIT}", "numpy<2.5"]
         subprocess.run([folder / "bin" / "pip", "install", "--quiet", *packages], check=True)
     return folder / "bin" / "python"
+
+
+def released_build(*args: object) -> Run:
+    """Time that release's `calltide build` into a new file, OLD_FILE."""
+    OLD_FILE.unlink(missing_ok=True)
+    return python("-m", "calltide", "build", *args, "-o", OLD_FILE, interpreter=released_python())
 
 
 def first_build(interpreter: Path | str) -> float:
@@ -42,22 +49,21 @@ def against(work: str, new: float, old: float, unit: str, most: float) -> Result
 
 
 def run() -> Iterator[Result]:
-    released, old_file, new_file = released_python(), WORK / "released.duckdb", WORK / "scratch.duckdb"
     yield against(
-        "The first build on a machine", first_build(sys.executable), first_build(released), "s", 0.5
+        "The first build on a machine", first_build(sys.executable), first_build(released_python()), "s", 0.5
     )
-    python("-m", "calltide", "build", SAMPLE, "-o", old_file, interpreter=released)  # Both compile.
+    released_build(SAMPLE)  # Both compile.
     build(SAMPLE)
-    size = new_file.stat().st_size / 1e6
+    size = NEW_FILE.stat().st_size / 1e6
     yield Result("The sample's file", f"{size:.1f} MB", "8 MB", size < 8)
 
     log = simulated("nightly", subscribers=13_000, days=91, calls_per_day=7.5, seed=7)
-    old = python("-m", "calltide", "build", log, "-o", old_file, interpreter=released).seconds
+    old = released_build(log).seconds
     yield against("A default build", build(log).seconds, old, "s", 1)
     n_calls = len(duckdb.read_parquet(str(log)))
-    sizes = (each.stat().st_size / n_calls for each in (new_file, old_file))
+    sizes = (each.stat().st_size / n_calls for each in (NEW_FILE, OLD_FILE))
     yield against(f"The file, for {n_calls:,} calls", *sizes, "bytes a call", 0.5)
-    with duckdb.connect(str(old_file), read_only=True) as con:
+    with duckdb.connect(str(OLD_FILE), read_only=True) as con:
         tables = [name for (name,) in con.execute("show tables").fetchall() if not name.endswith(WIDENED)]
     same = build(log, "--only", ",".join(tables), "--set", "models=threshold,likelihood,best")
     yield against("The tables that it builds", same.seconds, old, "s", 0.5)

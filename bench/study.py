@@ -13,7 +13,7 @@ def run() -> Iterator[Result]:
     whole = build(log, "--memory-limit", "4GB")
     yield Result("Summary", whole.output[whole.output.index("Read ") :])
     yield Result("Whole build", f"{whole.seconds:.0f} s")
-    yield Result("Peak memory", f"{whole.peak_mb:,.0f} MB", "6,000 MB", whole.peak_mb <= 6000)
+    yield Result("Peak memory", f"{whole.peak_mb:,.0f} MB", "4,000 MB", whole.peak_mb <= 4000)
     times = step_seconds()
     fits = times["threshold_fits"] + times["threshold_tests"]
     yield Result("Threshold fits and area tests", f"{fits:.0f} s", "900 s", fits <= 900)

@@ -111,6 +111,8 @@ def open_draft(con: Connection, job: Job, folder: Path) -> Path:
             )
             con.execute("checkpoint results; detach results")
         partial.replace(draft)
+    if not job.is_incremental:  # No row is deleted, and merging row groups would leave holes in the file.
+        con.execute("set max_vacuum_tasks = 0")
     store.attach_draft(con, draft)
     use_results(con)
     return draft

@@ -6,8 +6,6 @@ import numpy as np
 
 from calltide.udf.kernels import compiled
 from calltide.udf.propagation.trees import (
-    CHILDREN,
-    FIRST_CALL,
     MICROS,
     SOURCE,
     Calls,
@@ -43,7 +41,6 @@ class TreeCalls(NamedTuple):
     parent_id: Int32s
     depth: Int32s
     n_children: Int32s
-    source_children: Int32s
 
 
 class Offspring(NamedTuple):
@@ -88,18 +85,14 @@ def _trace(
 def grow_forest(day: CallLists, links: Links | None, min_subscribers: int) -> TreeCalls:
     """The calls of one day's RPIs, and whom each brought in."""
     tree, (rpis, members, repeats, _) = _trace(day, links, min_subscribers, min_subscribers - 1)
-    source_children = np.zeros(len(tree), np.int32)
-    source_children[rpis[:, FIRST_CALL]] = members[rpis[:, SOURCE], CHILDREN]
     *member, joined_by = np.delete(members, rpis[:, SOURCE], axis=0).T
     call, first_id = np.append(joined_by, repeats), day.call_id.min()
-    order = np.argsort(call)  # Ids in order take a quarter of the room.
+    order = np.argsort(call)  # Ids in order take a third of the room.
     call = call[order]
     person, parent, depth, n_children = (
         np.pad(each, (0, len(repeats)), constant_values=-1)[order] for each in member
     )
-    return TreeCalls(
-        first_id + tree[call], first_id + call, person, parent, depth, n_children, source_children[tree[call]]
-    )
+    return TreeCalls(first_id + tree[call], first_id + call, person, parent, depth, n_children)
 
 
 def count_offspring(day: CallLists, links: Links | None) -> list[Offspring]:

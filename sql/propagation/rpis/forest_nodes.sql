@@ -4,6 +4,7 @@ select day, is_final, is_known, rpi_id, call_id, subscriber_id, parent_id, depth
 from internal.forests
 where subscriber_id is not null
 union all
-select day, is_final, is_known, rpi_id, call_id, parent_id, null, 0, source_children
+select day, is_final, is_known, rpi_id, rpi_id, parent_id, null, 0, count(*)::integer
 from internal.forests
-where call_id = rpi_id
+where depth = 1  -- The source is their parent.
+group by day, is_final, is_known, rpi_id, parent_id

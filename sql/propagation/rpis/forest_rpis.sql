@@ -11,15 +11,18 @@ with trees as (
         count(subscriber_id)::integer + 1 as n_subscribers,
         max(depth) as depth,
         any_value(parent_id) filter (call_id = rpi_id) as source_id,
-        any_value(source_children) as source_children,
-        arg_max(subscriber_id, (n_children, -call_id)) filter (n_children > source_children) as busier_id,
-        max(greatest(n_children, source_children)) as most_children
+        count(*) filter (forests.depth = 1) as source_children,
+        arg_max(subscriber_id, (n_children, -call_id)) filter (n_children > 0) as busiest_id,
+        max(n_children) as most_children
     from forests
     group by day, is_final, is_known, rpi_id
 )
 
 select
-    * exclude (source_children, busier_id, most_children),
-    case when most_children / (n_subscribers - 1) >= (select leader_share from settings) then coalesce(busier_id, source_id) end as leader_id,
+    * exclude (source_children, busiest_id, most_children),
+    case
+        when greatest(most_children, source_children) / (n_subscribers - 1) >= (select leader_share from settings)
+            then if(most_children > source_children, busiest_id, source_id)
+    end as leader_id,
     topology_of(n_subscribers, source_children, depth) as topology
 from trees

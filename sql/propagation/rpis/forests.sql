@@ -19,6 +19,5 @@ select
     nullif(subscriber_id, -1) as subscriber_id,  -- Whom it brought in; NULL if both were members already.
     nullif(parent_id, -1) as parent_id,  -- Its other party. In the first call that is the source.
     nullif(depth, -1) as depth,  -- The new member's steps from the source.
-    nullif(n_children, -1) as n_children,  -- Members whom they reached directly.
-    source_children  -- Members whom the source reached directly.
+    nullif(n_children, -1) as n_children  -- Members whom they reached directly.
 from tree_calls
