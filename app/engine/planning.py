@@ -34,9 +34,10 @@ def plan(only: list[str] | None) -> list[Step]:
     """The steps for these tables, or for all.
 
     Views, macros and findings cost little, so those that can be made are. One that `gathers`
-    is always made, from the inputs that are built.
+    is always made, from the inputs that are built. Costly steps come last, so that a first build can
+    compile their code meanwhile.
     """
-    public = [name for name in FILES if step(name).place != "inline"]
+    public = sorted((name for name in FILES if step(name).place != "inline"), key=needs_costly_step)
     targets = [*(each.name for each in steps_with("always")), *(only or public)]
     needed = {each.name for each in with_inputs(targets)}
     cheap = [name for name in public if step(name).kind != "table" or name.endswith("_findings")]
@@ -47,6 +48,11 @@ def plan(only: list[str] | None) -> list[Step]:
         if "gathers" in each.traits and each.name not in built:
             steps.append(narrowed(each, built))
     return steps
+
+
+@cache
+def needs_costly_step(name: str) -> bool:
+    return "costly" in step(name).traits or any(map(needs_costly_step, step(name).needs))
 
 
 @cache
