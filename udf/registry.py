@@ -20,10 +20,8 @@ ARRAYS: dict[Any, pa.DataType] = {
 }
 
 RowMap = Callable[[Callable[..., Any], list[Any]], Iterable[Any]]
-FEWEST_SHARES, LARGEST_SHARE = (
-    64,
-    16,
-)  # Of a batch's rows. To hand one to a thread costs as much as a quick row.
+# Rows go to threads in shares of a batch, since handing one over costs as much as a quick row.
+FEWEST_SHARES, LARGEST_SHARE = 64, 16
 
 
 def is_optional(hint: Any) -> bool:

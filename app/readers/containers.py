@@ -80,9 +80,7 @@ def _head(rows: Iterable[Row]) -> list[Row]:
         if whole := "".join(cells).strip():
             limits.enforce_columns(len(cells))
             cells = [re.sub("^'(.*)'$", r"\1", cell) for cell in cells] if "'" in whole else cells
-            head.append(
-                (line, [*map(str.strip, cells)] if line else cells)
-            )  # Keys are looked up as they are.
+            head.append((line, [*map(str.strip, cells)] if line else cells))  # JSON's keys stay whole.
             if len(head) == _HEAD_ROWS:
                 break
     return head

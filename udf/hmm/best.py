@@ -62,10 +62,8 @@ def _best_pattern(
         n_states = PATTERNS[i, 0]
         if n_states * GAPS_PER_STATE > len(ticks):
             break
-        model, needed = (
-            _equal_shares(ordered, logs, n_states, PATTERNS[i, 1]),
-            highest + cost * (n_states + 1 - len(best)),
-        )
+        model = _equal_shares(ordered, logs, n_states, PATTERNS[i, 1])
+        needed = highest + cost * (n_states + 1 - len(best))
         log_likelihood = fit_from(model, ticks, day_sizes, POOLING_PER_STATE * n_states, TOLERANCE, needed)
         if log_likelihood > needed:
             best, highest = model, log_likelihood
