@@ -166,13 +166,13 @@ def test_outsiders_are_in_the_graph_but_not_in_the_ranking(build, tmp_path):
 
 
 def test_a_graph_too_large_for_the_limit_is_skipped_alone(build, monkeypatch):
-    check = Runner.check
+    run = Runner.run
 
     def leave_little_memory(runner, step):
-        check(runner, step)
-        runner.con.execute("set variable memory = 1000")
+        runner.con.execute(f"set variable memory = {runner.memory if step.kind == 'check' else 1000}")
+        run(runner, step)
 
-    monkeypatch.setattr(Runner, "check", leave_little_memory)
+    monkeypatch.setattr(Runner, "run", leave_little_memory)
     con = build(PERSONAL, only=TABLES)
     assert column_by_number(con, "pagerank") == {}
     assert column_by_number(con, "degree") == dict(graph_of(PERSONAL, nx.Graph).degree)
