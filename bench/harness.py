@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import duckdb
 
-from calltide.engine.steps import step
+from calltide.engine.steps import steps_with
 
 WORK = Path(__file__).parent / ".work"
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
@@ -81,4 +81,5 @@ def step_seconds(path: Path = WORK / "scratch.duckdb") -> dict[str, float]:
 
 def fit_seconds() -> float:
     """The last build's time in fits and tests, with each process's loading of their compiled code."""
-    return sum(seconds for name, seconds in step_seconds().items() if "costly" in step(name).traits)
+    times = step_seconds()
+    return sum(times.get(each.name, 0) for each in steps_with("costly"))
