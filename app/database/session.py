@@ -1,6 +1,7 @@
 """DuckDB connections as Calltide uses them: offline, and within limits."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +41,15 @@ def open_session(threads: int | None = None, spill: Path | None = None) -> Conne
     )
     con.execute("set global TimeZone = 'UTC'; set enable_progress_bar = false")
     return con
+
+
+@contextmanager
+def one_thread(con: Connection) -> Iterator[None]:
+    """If the block fails, the connection is to be closed."""
+    threads = value(con, "select current_setting('threads')")
+    con.execute("set threads = 1")
+    yield
+    con.execute(f"set threads = {threads}")
 
 
 def allow_duckdb(con: Connection, n_bytes: float) -> None:

@@ -51,8 +51,8 @@ class ClusterRunner(Runner):
         self.files: dict[str, list[Path]] = {}
         self.running: dict[Path, Future] = {}
 
-    def open_job(self, job: str, folder: Path, is_incremental: bool) -> None:
-        super().open_job(job, folder, is_incremental)
+    def open_job(self, job: str, folder: Path, is_incremental: bool, cramped: set[str]) -> None:
+        super().open_job(job, folder, is_incremental, cramped)
         self.folder = self.shared.open_job(job)
         self.staging = self.folder / "staging"
         if self.calls_root:

@@ -3,20 +3,26 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
-from calltide.database.session import Connection
+import duckdb
+
+from calltide.database.session import Connection, one_thread
 
 DONE = "done"  # The name of a step's last part.
 UNSAVED_SECONDS = 0.2  # A commit waits for the disk, so quicker pieces share one.
 
 
 class Journal:
-    """One job's finished work, which the draft keeps in `work_done`."""
+    """One job's finished work, which the draft keeps in `work_done`.
 
-    def __init__(self, con: Connection, job: str) -> None:
+    A step that runs out of memory is added to `cramped`. The steps in there work on one thread.
+    """
+
+    def __init__(self, con: Connection, job: str, cramped: set[str]) -> None:
         self.con = con
         self.job = job
+        self.cramped = cramped
         self.unsaved_since: float | None = None
         con.execute(
             "create table if not exists internal.work_done (job text, step text, part text, seconds double)"
@@ -35,7 +41,12 @@ class Journal:
         if self.unsaved_since is None:
             self.con.begin()
             self.unsaved_since = start
-        yield
+        try:
+            with one_thread(self.con) if name in self.cramped else nullcontext():
+                yield
+        except duckdb.OutOfMemoryException:
+            self.cramped.add(name)
+            raise
         end = time.perf_counter()
         self.con.execute(
             "insert into internal.work_done values (?, ?, ?, ?)", [self.job, name, part, end - start]

@@ -32,24 +32,39 @@ def run(request: Request, show_progress: bool) -> Summary:
         try:
             store.settle_log(target)
             before = fingerprint(target)
-            with (
-                store.explaining_damage(request.origin or target),
-                open_session(request.resources.threads, workspace.spill) as con,
-            ):
-                draft, summary = write_draft(con, request, workspace, show_progress)
+            with store.explaining_damage(request.origin or target):
+                draft, summary = write_within_memory(request, workspace, show_progress)
             if draft:
                 swap_in(draft, target, before)
         except duckdb.OutOfMemoryException as error:
             raise StoppedError(
-                f"Out of memory. Raise --memory-limit or lower --threads. {first_line(error)}"
+                f"Out of memory. Raise --memory-limit. {first_line(error)}"
             ) from error
         except (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
             raise StoppedError(first_line(error)) from error
     return summary
 
 
+def write_within_memory(
+    request: Request, workspace: Workspace, show_progress: bool
+) -> tuple[Path | None, Summary]:
+    """Resumes once for each step that runs out of memory, and gives that step one thread.
+
+    On several, DuckDB may fail to move millions of groups to the disk in time.
+    """
+    cramped: set[str] = set()
+    while True:
+        n_cramped = len(cramped)
+        try:
+            with open_session(request.resources.threads, workspace.spill) as con:
+                return write_draft(con, request, workspace, show_progress, cramped)
+        except duckdb.OutOfMemoryException:
+            if len(cramped) == n_cramped:
+                raise
+
+
 def write_draft(
-    con: Connection, request: Request, workspace: Workspace, show_progress: bool
+    con: Connection, request: Request, workspace: Workspace, show_progress: bool, cramped: set[str]
 ) -> tuple[Path | None, Summary]:
     """Returns the finished draft, or None if the target holds all the inputs already."""
     memory = limit_memory(con, request.resources.memory_limit)
@@ -75,7 +90,7 @@ def write_draft(
         )
         folder = workspace.open_job(identity)
         draft = open_draft(con, job, folder)
-        runner.open_job(identity, folder, job.is_incremental)
+        runner.open_job(identity, folder, job.is_incremental, cramped)
         if not runner.journal.parts_of("stored_records"):
             load(con, job, runner, sources)
         shutil.rmtree(runner.staging, ignore_errors=True)

@@ -39,11 +39,11 @@ class Runner:
             f"set variable memory = {memory}; set variable bytes_per_call = {partitions.BYTES_PER_CALL}"
         )
 
-    def open_job(self, job: str, folder: Path, is_incremental: bool) -> None:
+    def open_job(self, job: str, folder: Path, is_incremental: bool, cramped: set[str]) -> None:
         """Start or resume work on the draft. An incremental job recomputes only what is stale."""
         self.staging = folder / "staging"
         self.changes = Changes(self.con) if is_incremental else None
-        self.journal = Journal(self.con, job)
+        self.journal = Journal(self.con, job, cramped)
 
     def map_tasks(self, task: Task, items: Sequence[Any]) -> Iterable[Any]:
         with self.con.cursor() as cursor:  # Its default database is in memory, not the draft.

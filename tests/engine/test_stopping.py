@@ -1,4 +1,4 @@
-"""A build that is killed, interrupted or out of disk loses nothing, and resumes."""
+"""A build that is killed, interrupted, or out of disk or memory loses nothing, and resumes."""
 
 import itertools
 import re
@@ -7,10 +7,13 @@ import subprocess
 import sys
 import time
 
+import duckdb
 import pytest
 
 import calltide
+from calltide.database.session import value
 from calltide.engine import partitions
+from calltide.engine.runner import Runner
 from calltide.engine.workspace import locked
 from tests.engine.logs import assert_same, random_rows, rows, write_log
 from tests.support import run_cli
@@ -98,6 +101,47 @@ def test_a_full_disk_leaves_the_earlier_file_and_a_clear_message(tmp_path, resul
         assert results.read_bytes() == before
     assert run_cli("build", late, "-o", results, "--only", ONLY).returncode == 0
     assert_same(results, calltide.build(late, tmp_path / "expected.duckdb", only=ONLY).path)
+
+
+def run_short(monkeypatch, names, from_threads):
+    """Make the named steps fail after writing rows. Returns the threads that each step last worked on."""
+    threads = {}
+
+    def failing(write):
+        def method(runner, step, *part):
+            write(runner, step, *part)
+            threads[step.name] = value(runner.con, "select current_setting('threads')")
+            if step.name in names and threads[step.name] >= from_threads:
+                raise duckdb.OutOfMemoryException("Out of Memory Error")
+
+        return method
+
+    for name in ("create", "insert"):
+        monkeypatch.setattr(Runner, name, failing(getattr(Runner, name)))
+    return threads
+
+
+@pytest.mark.parametrize("verb", ["build", "add"])
+def test_only_the_steps_that_run_out_of_memory_go_on_with_one_thread(tmp_path, log, monkeypatch, verb):
+    late = write_log(tmp_path / "late.csv", random_rows(1, days=range(4, 10)))
+    expected = calltide.build([log, late], tmp_path / "expected.duckdb", only=ONLY).path
+    target = calltide.build(log, tmp_path / "calls.duckdb", only=ONLY).path
+    threads = run_short(monkeypatch, {"stored_records", "calls"}, from_threads=2)
+    if verb == "add":
+        calltide.add(target, late, threads=2)
+    else:
+        calltide.build([log, late], target, only=ONLY, threads=2)
+    assert {name for name, n in threads.items() if n == 1} == {"stored_records", "calls"}
+    assert threads["bursts"] == 2
+    assert_same(target, expected)
+
+
+def test_a_step_that_is_out_of_memory_on_one_thread_too_stops_the_build(log, results, monkeypatch):
+    before = results.read_bytes()
+    run_short(monkeypatch, {"calls"}, from_threads=1)
+    with pytest.raises(calltide.CalltideError, match="Raise --memory-limit"):
+        calltide.build(log, results, only=ONLY, threads=2)
+    assert results.read_bytes() == before
 
 
 def test_ctrl_c_stops_quietly_and_keeps_working_files_private(tmp_path, results):
