@@ -13,7 +13,7 @@ NEW_DAYS = (
     "select day from main.days where n_calls > 0 except select day from previous.main.days where n_calls > 0"
 )
 NEW_ALERTS = """
-    select number, kind, first_day, score, reason from main.alerts {unless}
+    select number, kind, first_day, score, reason from main.alerts as raised {unless}
     order by score desc, number, kind
 """
 

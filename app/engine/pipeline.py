@@ -37,9 +37,7 @@ def run(request: Request, show_progress: bool) -> Summary:
             if draft:
                 swap_in(draft, target, before)
         except duckdb.OutOfMemoryException as error:
-            raise StoppedError(
-                f"Out of memory. Raise --memory-limit. {first_line(error)}"
-            ) from error
+            raise StoppedError(f"Out of memory. Raise --memory-limit. {first_line(error)}") from error
         except (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
             raise StoppedError(first_line(error)) from error
     return summary

@@ -136,6 +136,8 @@ def test_add_names_an_alert_once(tmp_path, log):
     added = calltide.add(path, write_log(tmp_path / "night.csv", calls + random_rows(1, days=[6])))
     assert [(each["number"], each["kind"]) for each in added.new.alerts] == [("dialler", "mass_calling")]
     assert "'dialler', mass_calling: " in str(added)
+    again = calltide.add(path, tmp_path / "night.csv").new
+    assert (again.rows, again.days, again.alerts) == (0, [], [])
     assert (
         calltide.add(path, write_log(tmp_path / "next.csv", [("p1", "p2", "2024-05-13 10:00", 9)])).new.alerts
         == []
